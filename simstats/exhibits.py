@@ -1,0 +1,39 @@
+"""What a command has to show: sentences, figures and tables, in no particular format."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+
+@dataclass(frozen=True)
+class Plot:
+    title: str
+    caption: str
+    draw: Callable[[], Figure]  # called only when someone looks, under the house style
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    shown: pd.DataFrame  # rounded and worded for a reader; the index is not shown
+    exact: pd.DataFrame | None = None  # the numbers behind it, for CSV, if they differ
+    note: str = ""
+
+
+@dataclass
+class Exhibit:
+    findings: list[str] = field(default_factory=list)
+    plots: list[Plot] = field(default_factory=list)
+    tables: list[Table] = field(default_factory=list)
+    data: dict[str, Any] = field(default_factory=dict)  # what --json prints
+
+    def extend(self, other: Exhibit) -> None:
+        self.findings += other.findings
+        self.plots += other.plots
+        self.tables += other.tables

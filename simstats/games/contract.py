@@ -1,0 +1,161 @@
+"""What a game tells the rest of the program about itself. Nothing else knows any game."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from simstats.errors import InputError
+from simstats.exhibits import Exhibit
+from simstats.games.options import Option, Rules
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+
+    from simstats.kernel.batch import Batch, Policies
+    from simstats.kernel.records import Array, Record
+
+
+@dataclass(frozen=True)
+class Metric:
+    """A whole number that is logged for each game."""
+
+    name: str
+    label: str  # a short noun phrase for tables and axes: "Rounds", "Seat 0 wins"
+    rate: bool = False  # 0 or 1 in each game, so its mean is a rate
+    headline: bool = False  # shown first, compared and drawn by default
+    seat: int | None = None  # set if the name is FAMILY_SEAT, as in score_1
+    widened_by: str = ""  # a rate of undecided games, any of which might count towards this one
+    alarm: str = ""  # if the metric is ever above 0, reports warn: "x% of games {alarm}"
+    group: str = ""  # metrics that add up to a whole share a group title, and one chart
+
+
+@dataclass(frozen=True)
+class Policy:
+    """A built-in policy. Its functions are named as 'module:name' and imported when needed."""
+
+    name: str
+    summary: str
+    function: str  # a kernel from the view to the index of a move
+    parameters: tuple[Option, ...] = ()
+    # Called as (rules, **parameters) once for each worker and seat. It returns the record that the
+    # kernel finds at `view.workspace`, or raises InputError if the policy cannot play these rules.
+    workspace: str = ""
+    batch: int = 2**17  # games in a log part: a power of two that takes about a second
+
+
+@dataclass
+class Sheet:
+    """Where an engine writes the results of a batch."""
+
+    table: Array  # int32 [metric, game], in the order of Game.metrics
+    weights: Array  # float64 [game], for importance sampling only
+    # One entry for each detail table that is wanted. The engine adds its columns, "game" first.
+    details: dict[str, dict[str, Array]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Playthrough:
+    """One game, step by step."""
+
+    outcome: str  # one sentence
+    steps: pd.DataFrame  # a row a step, for people to read
+    draw: Callable[[Axes, int], None]  # the table after the step in that row
+    round_ends: Sequence[int]  # the last row of each round
+    record: Callable[[int], pd.DataFrame] | None = None  # a round (from 0), as `score` reads it
+
+
+class Engine(ABC):
+    """One worker's means of playing a game under fixed rules."""
+
+    view_type: ClassVar[type[Record]]  # has the fields `stream` and `workspace`
+
+    @abstractmethod
+    def play(self, batch: Batch, policies: Policies, sheet: Sheet) -> None:
+        """Play the batch's games in order, counting `batch.done` up as each is written."""
+
+    @abstractmethod
+    def replay(self, batch: Batch, policies: Policies, sheet: Sheet) -> Playthrough:
+        """As `play` for a batch of one game, and tell how it went."""
+
+
+@dataclass(frozen=True)
+class Effort:
+    """What a long exact computation may use, and how it keeps the user informed."""
+
+    workers: int = 1
+    memory: int | None = None  # bytes; None leaves it to the solver
+    checkpoint: Path | None = None  # a folder; None for the solver's own in the cache
+    say: Callable[[str], None] = lambda message: None
+    advance: Callable[[int, int], None] = lambda done, total: None
+
+
+@dataclass(frozen=True)
+class Sample:
+    """The first rows of one case's log, for a game's own analyses."""
+
+    label: str
+    rules: Rules
+    policies: Sequence[str]
+    seed: int
+    rows: pd.DataFrame
+
+
+class Game(ABC):
+    name: str
+    summary: str
+    rules_version: int  # raise it whenever the same set-up and seed would give another game
+    options: Sequence[Option]
+    policies: Sequence[Policy]
+    default_policy = "greedy"
+    editions: Mapping[str, Mapping[str, Any]] = {}  # the first is the default
+    methods: Sequence[str] = ("plain",)
+    details: Sequence[str] = ()  # finer tables that a log can have, such as "moves"
+    solve_options: Sequence[Option] = ()  # options that only `solve` takes
+    analyses: Mapping[str, Callable[[Sequence[Sample]], Exhibit]] = {}  # for studies, by name
+
+    def seats(self, rules: Rules) -> int:
+        return 1
+
+    def settle(self, rules: dict[str, Any]) -> None:
+        """Fill in the defaults that depend on other options, and refuse rules that cannot work."""
+        return
+
+    def relate(self, rules: dict[str, Any], baseline: Rules) -> None:
+        """Adjust the rules of a case that is to be compared with a baseline."""
+        return
+
+    def check(self, rules: Rules, policies: Sequence[str], method: str) -> None:
+        """Refuse a set-up whose parts are valid alone but not together."""
+        return
+
+    def hint_for_no_wins(self, rules: Rules, policies: Sequence[str], method: str) -> str:
+        """What to try when the first metric never happened."""
+        return "Try more games."
+
+    @abstractmethod
+    def metrics(self, rules: Rules) -> Sequence[Metric]:
+        """The columns of the log. The first is the one that matters most."""
+
+    @abstractmethod
+    def engine(self, rules: Rules, method: str) -> Engine: ...
+
+    def solve(self, rules: Rules, given: Rules, effort: Effort) -> dict[str, Any]:
+        """Exact answers, fit for JSON. `given` holds just the options that the user set."""
+        raise InputError(f"{self.name} has no exact solver. Use 'simstats run {self.name}'.")
+
+    def present(self, solution: Mapping[str, Any]) -> Exhibit:
+        """What `solve` returned, for a reader. It computes nothing anew."""
+        raise InputError(f"{self.name} has no exact solver.")
+
+    def advise(self, rules: Rules, position: Mapping[str, object], effort: Effort) -> Exhibit:
+        """Advice on a user's own game. `position` may hold a stack, a table and a hand."""
+        raise InputError(f"There is no advice for {self.name}.")
+
+    def referee(self, rules: Rules, given: Rules, text: str) -> Exhibit:
+        """Score a recorded round. `given` holds just the options that the user set."""
+        raise InputError(f"There is no referee for {self.name}.")

@@ -1,0 +1,93 @@
+"""The kinds of option that a game's rules can have."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from simstats.errors import InputError, quote, unknown
+from simstats.inputs.values import flag, items, match_name, whole_number
+
+Rules = Mapping[str, Any]  # every option of a game with a checked value, fit for JSON
+
+
+@dataclass(frozen=True)
+class Option(ABC):
+    name: str
+    default: Any  # None if the game works it out from the other options
+    meaning: str
+
+    @abstractmethod
+    def parse(self, value: object) -> Any:
+        """The value in its one stored form, or an InputError."""
+
+    @abstractmethod
+    def allowed(self) -> str:
+        """The valid values, in words."""
+
+
+@dataclass(frozen=True)
+class Flag(Option):
+    def parse(self, value: object) -> bool:
+        return flag(self.name, value)
+
+    def allowed(self) -> str:
+        return "true, false"
+
+
+@dataclass(frozen=True)
+class Whole(Option):
+    low: int
+    high: int
+
+    def parse(self, value: object) -> int:
+        return whole_number(self.name, value, self.low, self.high)
+
+    def allowed(self) -> str:
+        return f"{self.low:,} to {self.high:,}"
+
+
+@dataclass(frozen=True)
+class Choice(Option):
+    values: tuple[str, ...]
+
+    def parse(self, value: object) -> str:
+        return match_name(self.name, value, self.values)
+
+    def allowed(self) -> str:
+        return ", ".join(self.values)
+
+
+@dataclass(frozen=True)
+class Several(Option):
+    """A fixed number of values, each of which is read like `member`."""
+
+    member: Option
+    length: int
+
+    def parse(self, value: object) -> list[Any]:
+        members = items(value)
+        if len(members) != self.length:
+            raise InputError(
+                f"{self.name} takes {self.length} values, but {quote(value)} has {len(members)}."
+            )
+        return [self.member.parse(member) for member in members]
+
+    def allowed(self) -> str:
+        return f"{self.length} of: {self.member.allowed()}"
+
+
+def parse_settings(
+    options: Iterable[Option], settings: Mapping[str, object], kind: str = "option"
+) -> dict[str, Any]:
+    """The settings under their proper names and in their stored forms."""
+    by_name = {option.name: option for option in options}
+    parsed: dict[str, Any] = {}
+    for key, value in settings.items():
+        if not by_name:
+            raise unknown(kind, key, by_name)
+        name = match_name(kind, key, by_name)
+        if name in parsed:
+            raise InputError(f"The {kind} {name} is given twice.")
+        parsed[name] = by_name[name].parse(value)
+    return parsed

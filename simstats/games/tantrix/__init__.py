@@ -1,0 +1,1 @@
+"""Games with the 14 tiles of Tantrix Solitaire."""

@@ -1,0 +1,1 @@
+"""Line patience and loop patience."""

@@ -1,0 +1,1 @@
+"""Reading names, numbers and files the way people write them."""

@@ -1,0 +1,32 @@
+"""Small text files as editors and spreadsheets save them."""
+
+import codecs
+from pathlib import Path
+
+from simstats.errors import InputError
+
+LARGEST_FILE = 1_000_000
+
+
+def read_text(path: Path, kind: str) -> str:
+    """The text of a user's file, whatever its byte-order mark and line endings."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(LARGEST_FILE + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read the {kind} {path}: {error.strerror}.") from None
+    if len(data) > LARGEST_FILE:
+        raise InputError(f"{path} is too large: a {kind} may have {LARGEST_FILE:,} bytes.")
+    text = _decode(data)
+    if "\0" in text:
+        raise InputError(f"{path} is not a text file. Save the {kind} as UTF-8 text.")
+    return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+
+
+def _decode(data: bytes) -> str:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", errors="replace")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return data.decode("cp1252", errors="replace")

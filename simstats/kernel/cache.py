@@ -1,0 +1,87 @@
+"""Where compiled code and other rebuildable data are kept between runs."""
+
+import ast
+import hashlib
+import os
+import shutil
+import tempfile
+import time
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+import platformdirs
+
+PACKAGE_PARENT = Path(__file__).parents[2]
+STALE_SECONDS = 30 * 24 * 3600
+
+
+@cache
+def cache_folder() -> Path | None:
+    """The user's cache folder, or None if it cannot be written."""
+    folder = Path(os.environ.get("SIMSTATS_CACHE") or platformdirs.user_cache_dir("simstats"))
+    try:
+        (folder / "kernels").mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder / "kernels").close()
+    except OSError:
+        return None
+    return folder
+
+
+@cache
+def kernel_folder(module: str, variant: str) -> Path | None:
+    """The folder for one module's compiled code.
+
+    Numba notices only edits to a function's own file, so the name carries a hash of every source
+    that the module imports, directly or not.
+    """
+    root = cache_folder()
+    if root is None or _source(module) is None:
+        return None
+    digest = hashlib.sha256(variant.encode())
+    for name in sorted(_reachable(module)):
+        digest.update(_source(name) or b"")
+    folder = root / "kernels" / f"{module}-{digest.hexdigest()[:16]}"
+    with suppress(OSError):
+        if folder.exists():
+            os.utime(folder)
+        else:
+            _remove_unused(folder.parent, module)
+    return folder
+
+
+def _remove_unused(kernels: Path, module: str) -> None:
+    for old in kernels.glob(f"{module}-*"):
+        if old.stat().st_mtime < time.time() - STALE_SECONDS:
+            shutil.rmtree(old, ignore_errors=True)
+
+
+@cache
+def _source(module: str) -> bytes | None:
+    if module.partition(".")[0] != "simstats":
+        return None
+    stem = PACKAGE_PARENT.joinpath(*module.split("."))
+    for path in (stem.with_suffix(".py"), stem / "__init__.py"):
+        if path.is_file():
+            return path.read_bytes()
+    return None
+
+
+@cache
+def _imports(module: str) -> list[str]:
+    names = []
+    for node in ast.parse(_source(module) or b"").body:
+        if isinstance(node, ast.ImportFrom) and node.module:
+            names += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
+        elif isinstance(node, ast.Import):
+            names += [alias.name for alias in node.names]
+    return [name for name in names if _source(name) is not None]
+
+
+def _reachable(module: str) -> set[str]:
+    found, waiting = {module}, [module]
+    while waiting:
+        new = set(_imports(waiting.pop())) - found
+        found |= new
+        waiting += new
+    return found

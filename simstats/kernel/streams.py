@@ -1,0 +1,97 @@
+"""Random streams, each named by (seed, game, purpose), so that no game depends on another.
+
+The generator is SplitMix64 (Steele, Lea and Flood, 2014).
+"""
+
+from typing import Any
+
+import numpy as np
+
+from simstats.kernel.bits import either
+from simstats.kernel.jit import inline
+from simstats.kernel.records import Array, Record, field, record, scratch
+
+GOLDEN_GAMMA = np.uint64(0x9E3779B97F4A7C15)
+FIRST_MULTIPLIER = np.uint64(0xBF58476D1CE4E5B9)
+SECOND_MULTIPLIER = np.uint64(0x94D049BB133111EB)
+MOST_MOVES = 512
+
+
+@record
+class Stream(Record):
+    state: int = field(np.uint64)
+
+
+@inline
+def mix(value: Any) -> Any:
+    """A uint64 whose every bit depends on every bit of the value."""
+    bits = np.uint64(value)
+    bits = (bits ^ (bits >> np.uint64(30))) * FIRST_MULTIPLIER
+    bits = (bits ^ (bits >> np.uint64(27))) * SECOND_MULTIPLIER
+    return bits ^ (bits >> np.uint64(31))
+
+
+@inline
+def _start(stream: Stream, seed: int, game: int, purpose: int) -> None:
+    state = mix(np.uint64(seed) + GOLDEN_GAMMA)
+    state = mix(state + np.uint64(game) * GOLDEN_GAMMA)
+    stream.state = mix(state + np.uint64(purpose) * GOLDEN_GAMMA)
+
+
+@inline
+def start_deal_stream(stream: Stream, seed: int, game: int, round_index: int) -> None:
+    _start(stream, seed, game, 2 * round_index + 1)
+
+
+@inline
+def start_seat_stream(stream: Stream, seed: int, game: int, seat: int) -> None:
+    _start(stream, seed, game, 2 * seat + 2)
+
+
+@inline
+def next_bits(stream: Any) -> Any:
+    stream.state += GOLDEN_GAMMA
+    return mix(stream.state)
+
+
+@inline
+def below(stream: Stream, limit: int) -> int:
+    """A number from 0 to limit - 1, each with a chance within 2**-32 of 1 / limit."""
+    scaled = (next_bits(stream) >> np.uint64(32)) * np.uint64(limit)
+    return int(np.int64(scaled >> np.uint64(32)))
+
+
+@inline
+def uniform(stream: Stream) -> float:
+    """A number from 0 up to but not including 1."""
+    return float(next_bits(stream) >> np.uint64(11)) * 2.0**-53
+
+
+@inline
+def shuffle(stream: Stream, things: Array, count: int) -> None:
+    """Put the first `count` things in a uniformly random order."""
+    for place in range(count - 1):
+        other = place + below(stream, count - place)
+        things[place], things[other] = things[other], things[place]
+
+
+@record
+class _Ties(Record):
+    index: Array = field(np.int16, MOST_MOVES)
+
+
+_new_ties = scratch(_Ties)
+
+
+@inline
+def pick_best(stream: Stream, values: Array, count: int) -> int:
+    """The index of the largest of the first `count` values; ties are broken uniformly."""
+    ties = _new_ties()
+    best, tied = values[0], 0
+    for index in range(count):
+        value = values[index]
+        tied = either(value > best, 0, tied)
+        best = max(best, value)
+        ties.index[tied] = index
+        tied += value == best
+    return ties.index[below(stream, tied)]
