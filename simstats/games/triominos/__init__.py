@@ -1,0 +1,1 @@
+"""Triominos for two to six players, in five editions."""

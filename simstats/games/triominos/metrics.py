@@ -1,0 +1,65 @@
+"""What is logged for each match."""
+
+from simstats.games.contract import Metric
+from simstats.games.options import Rules
+
+POINT_SOURCES = {
+    "tiles": "tiles",
+    "opening": "opening bonuses",
+    "bridges": "bridges",
+    "two_sides": "two sides",
+    "hexagons": "hexagons",
+    "triangles": "triangles",
+    "out": "going out",
+    "blocked": "blocked rounds",
+    "leftovers": "leftovers",
+    "penalties": "penalties",
+}
+
+
+def match_metrics(rules: Rules) -> list[Metric]:
+    seats = range(rules["players"])
+    cut_short = (
+        f"were stopped after {rules['max_rounds']} rounds without reaching the target of "
+        f"{rules['target']:,}, and were decided on totals"
+    )
+    return [
+        *(Metric(f"win_{seat}", f"Seat {seat} wins", rate=True, seat=seat) for seat in seats),
+        *(
+            Metric(f"score_{seat}", f"Seat {seat} score", headline=not seat, seat=seat)
+            for seat in seats
+        ),
+        Metric("tie", "Ties", rate=True),
+        Metric("opener_win", "Opener wins", rate=True, headline=True),
+        *(
+            Metric(f"after_opener_win_{later}", f"Seat {later} after the opener wins", rate=True)
+            for later in seats[1:]
+        ),
+        Metric("margin", "Winning margin", headline=True),
+        Metric("comeback", "Comebacks", rate=True, headline=True),
+        Metric("lead_changes", "Lead changes", headline=True),
+        Metric(
+            "winner_changed", "Other winner if rescored", rate=True, headline=bool(rules["rescore"])
+        ),
+        Metric("rounds", "Rounds", headline=True),
+        Metric("blocked_rounds", "Blocked rounds"),
+        Metric(
+            "round_limit",
+            "Stopped at the round limit",
+            rate=True,
+            alarm=cut_short if rules["max_rounds"] > 1 else "",
+        ),
+        Metric("turns", "Turns", headline=True),
+        Metric("choices_per_turn", "Choices per turn", headline=True, divisor=1000),
+        Metric("placed", "Tiles placed"),
+        Metric("draws", "Tiles drawn"),
+        Metric("passes", "Passes"),
+        Metric("bridges", "Bridges"),
+        Metric("two_sides", "Two sides"),
+        Metric("hexagons", "Hexagons"),
+        Metric("triangles", "Triangles"),
+        *(
+            Metric(f"points_{name}", f"Points from {words}", group="Points by source")
+            for name, words in POINT_SOURCES.items()
+        ),
+    ]

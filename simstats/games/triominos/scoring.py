@@ -1,0 +1,101 @@
+"""What each event of a round is worth."""
+
+import numpy as np
+
+from simstats.games.triominos.state import OTHERS, OTHERS_MINUS_OWN, Match, Scoring
+from simstats.kernel.bits import lowest_bit
+from simstats.kernel.jit import inline, kernel
+from simstats.kernel.records import Array, Record, field, pointer_to, record
+
+DEAL, OPEN, PLACE, DRAW, PASS, EMPTY_POOL, OUT, BLOCKED, LEFTOVERS = range(9)
+EVENT_NAMES = (
+    *("deal", "open", "place", "draw", "pass", "pass (empty pool)"),
+    *("out", "blocked", "leftovers"),
+)
+MOST_EVENTS_IN_A_ROUND = 600  # 56 tiles taken and laid, and six passes for each
+
+
+@record
+class Event(Record):
+    game: int = field()
+    round: int = field(np.int16)
+    seat: int = field(np.int8)
+    kind: int = field(np.int8)
+    tile: int = field(np.int8)
+    rotation: int = field(np.int8)
+    cell: int = field(np.int16)
+    shape: int = field(np.int8)
+    points: int = field(np.int32)
+    score: int = field(np.int32)  # the seat's total afterwards
+
+
+EVENT_BYTES = Event.dtype.itemsize
+_event_at = pointer_to(Event)
+
+
+@inline
+def total(values: Array, tiles: int) -> int:
+    """The sum of a value by tile over a set of tiles."""
+    result = 0
+    while tiles:
+        result += values[lowest_bit(tiles)]
+        tiles &= tiles - 1
+    return result
+
+
+@inline
+def placement_points(scoring: Scoring, tile: int, shape: int, opening: bool) -> int:
+    bonus = scoring.opening_bonus[tile] if opening else scoring.shape_bonus[shape]
+    return scoring.tile_points[tile] + bonus
+
+
+@kernel
+def leftover_award(scoring: Scoring, hands: Array, players: int, winner: int) -> int:
+    """A winner who went out holds nothing, so the three ways of counting agree for them."""
+    own, others = total(scoring.leftover_points, hands[winner]), 0
+    for seat in range(players):
+        if seat != winner:
+            others += total(scoring.leftover_points, hands[seat])
+    if scoring.blocked_score == OTHERS:
+        return others
+    return others - own * (1 if scoring.blocked_score == OTHERS_MINUS_OWN else players - 1)
+
+
+@inline
+def _points(scoring: Scoring, match: Match, kind: int, seat: int, tile: int, shape: int) -> int:
+    if kind == PLACE or kind == OPEN:  # noqa: SIM109 (a tuple would not fold to a constant)
+        return placement_points(scoring, tile, shape, kind == OPEN)
+    if kind == DRAW:
+        free = scoring.first_draw_only and match.seen.has_drawn >> seat & 1
+        return 0 if free else -scoring.draw_penalty
+    if kind == PASS:
+        return -scoring.pass_penalty
+    if kind == EMPTY_POOL:
+        return -scoring.empty_pool_penalty
+    if kind == OUT:
+        return scoring.out_bonus
+    if kind == BLOCKED:
+        return scoring.blocked_bonus
+    if kind == LEFTOVERS:
+        return leftover_award(scoring, match.hands, match.seen.rules.players, seat)
+    return 0
+
+
+@inline
+def score_event(
+    match: Match, kind: int, seat: int, tile: int, cell: int, rotation: int, shape: int
+) -> None:
+    """Every change of score passes through here."""
+    view = match.seen
+    points = _points(view.rules.scoring, match, kind, seat, tile, shape)
+    view.scores[seat] += points
+    match.tally.events[kind] += 1
+    match.tally.points[kind] += points
+    if match.rescoring:
+        match.tally.rescored[seat] += _points(match.other_scoring, match, kind, seat, tile, shape)
+    if match.trace:
+        event = _event_at(match.trace + match.traced * EVENT_BYTES)
+        event.game, event.round, event.seat, event.kind = match.game, view.round, seat, kind
+        event.tile, event.cell, event.rotation, event.shape = tile, cell, rotation, shape
+        event.points, event.score = points, view.scores[seat]
+        match.traced += 1
