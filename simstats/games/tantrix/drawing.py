@@ -15,10 +15,8 @@ from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D
 
 from simstats import style
-from simstats.games.tantrix.board import CENTRE, WIDTH, Board
+from simstats.games.tantrix.layouts import Laid, position_of
 from simstats.games.tantrix.tiles import BAND_ENDS, BLUE, COLOURS, EDGES, RED, YELLOW
-
-Laid = Sequence[int]  # cell, tile, rotation
 
 BRIGHT = {RED: "#F0442E", YELLOW: "#FFD521", BLUE: "#2E8FF2"}
 MUTED = {RED: "#B04537", YELLOW: "#B39B2E", BLUE: "#3A6FAD"}
@@ -67,17 +65,6 @@ def draw_layout(
     texts = [_text(text, centre_of(cell), LABEL_SIZE) for cell, text in labels.items() if text]
     _paint(axes, texts, style.INK)
     _fit_view(axes, [*(cell for cell, _, _ in tiles), *labels, *frame], least_span)
-
-
-def layout_of(board: Board) -> list[tuple[int, int, int]]:
-    """A board's tiles in the order in which they were laid."""
-    tiles = board.order[: board.count].tolist()
-    return [(int(board.cell_of[tile]), tile, int(board.rotation_of[tile])) for tile in tiles]
-
-
-def position_of(cell: int) -> tuple[int, int]:
-    """A cell as steps from the first tile: to the east, then to the south-east."""
-    return int(cell) % WIDTH - CENTRE % WIDTH, int(cell) // WIDTH - CENTRE // WIDTH
 
 
 def centre_of(cell: int) -> complex:

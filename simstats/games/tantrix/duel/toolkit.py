@@ -1,0 +1,49 @@
+"""What a duel policy can use. Everything works in plain Python and under `numba.njit`.
+
+A policy is a function from a `DuelView` to the index of a move:
+
+    view.seat                 0 or 1: whose move it is
+    view.tile                 the tile in hand, 1 to 14
+    view.moves.count          how many moves there are
+    view.moves.cell[i]        where move i lays the tile,
+    view.moves.rotation[i]    turned clockwise by how many sixths,
+    view.moves.longest[i]     and the player's longest line afterwards
+    view.stacked              the tiles in the stack: bit t is set for tile t
+    view.coming[k]            the next tiles, as far as `peek` shows them; then 0
+    view.board                count, order[n], tile_at[cell], cell_of[tile], rotation_of[tile]
+    view.rules                colours[seat] (1 red, 2 yellow, 3 blue), loop_factor, peek
+    view.stream               the seat's random numbers, for `below` and `pick_best`
+"""
+
+from simstats.games.tantrix.duel.rules import DuelView, longest_line, make_move
+from simstats.games.tantrix.duel.search import lead_at_end, make_guess, new_guess, new_view
+from simstats.kernel.jit import inline, kernel
+from simstats.kernel.records import copy_record
+from simstats.kernel.streams import below, pick_best
+
+__all__ = ["DuelView", "below", "longest_after", "longest_line", "pick_best", "play_out"]
+
+
+@inline
+def _check(view: DuelView, move: int) -> None:
+    if not 0 <= move < view.moves.count:
+        raise IndexError("there is no such move")
+
+
+@kernel
+def longest_after(view: DuelView, move: int, seat: int) -> int:
+    """Either seat's longest line after a move."""
+    _check(view, move)
+    future = new_view()
+    copy_record(future, view)
+    make_move(future, move)
+    return longest_line(future, seat)
+
+
+@kernel
+def play_out(view: DuelView, move: int) -> int:
+    """The player's lead at the end, if both are greedy after a move and the stack is guessed."""
+    _check(view, move)
+    guess = new_guess()
+    make_guess(view, guess)
+    return lead_at_end(view, move, guess)
