@@ -1,0 +1,126 @@
+"""The Flower: its options, metrics and policies."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from types import MappingProxyType
+from typing import Any
+
+from simstats.errors import InputError, quote
+from simstats.exhibits import Exhibit
+from simstats.games.contract import Effort, Engine, Game, Metric, Policy, Sample
+from simstats.games.options import Option, Rules, Whole
+from simstats.games.tantrix.tiles import TILES
+from simstats.inputs.values import items, whole_number
+
+HERE = "simstats.games.tantrix.flower"
+SEATS = 2
+HAND = TILES // SEATS
+MOST_TIES_IN_A_ROW = 100  # two policies that never err would otherwise tie for ever
+OUTCOME = "Who wins"
+
+
+@dataclass(frozen=True)
+class Hand(Option):
+    def parse(self, value: object) -> list[int]:
+        tiles = sorted(map(_tile_number, items(value)))
+        for tile in tiles:
+            if tiles.count(tile) > 1:
+                raise InputError(f"Tile {tile} is in the hand more than once.")
+        if len(tiles) < HAND:
+            others = ", ".join(str(tile) for tile in range(1, TILES + 1) if tile not in tiles)
+            raise InputError(
+                f"A hand has {HAND} tiles, but {quote(value)} has {len(tiles)}. "
+                f"Add the missing {HAND - len(tiles)} from: {others}."
+            )
+        if len(tiles) > HAND:
+            raise InputError(f"A hand has {HAND} tiles, but {quote(value)} has {len(tiles)}.")
+        return tiles
+
+    def allowed(self) -> str:
+        return f"{HAND} different tiles of 1 to {TILES}"
+
+
+def _tile_number(value: object) -> int:
+    try:
+        return whole_number("tile", value, 1, TILES)
+    except InputError:
+        raise InputError(
+            f"Unknown tile {quote(value)} in the hand. The tiles are numbered 1 to {TILES}."
+        ) from None
+
+
+def _what_the_deal_decides(samples: Sequence[Sample]) -> Exhibit:
+    from simstats.games.tantrix.flower.luck import what_the_deal_decides
+
+    return what_the_deal_decides(samples)
+
+
+class Flower(Game):
+    name = "flower"
+    summary = "Lay seven Tantrix tiles as a centre and a ring, faster than the other player."
+    rules_version = 1
+    options = (Whole("wins", 1, "The rounds that a player must win.", 1, 25),)
+    solve_options = (Hand("hand", None, "One hand to solve, instead of all."),)
+    policies = (
+        Policy(
+            "random",
+            "Backtracking in a random order.",
+            "simstats.games.tantrix.backtracking:random",
+        ),
+        Policy(
+            "lookahead",
+            "First tries what leaves the most ways to fill the empty cells.",
+            f"{HERE}.lookahead:lookahead",
+        ),
+    )
+    default_policy = "random"
+    analyses = MappingProxyType({"deal": _what_the_deal_decides})
+
+    def seats(self, rules: Rules) -> int:
+        return SEATS
+
+    def metrics(self, rules: Rules) -> Sequence[Metric]:
+        wins = [
+            Metric(
+                f"win_{seat}",
+                f"Seat {seat} wins",
+                rate=True,
+                headline=True,
+                seat=seat,
+                widened_by="undecided",
+                group=OUTCOME,
+            )
+            for seat in range(SEATS)
+        ]
+        return (
+            *wins,
+            Metric("rounds", "Rounds dealt"),
+            Metric("tries_0", "Tiles tried by seat 0", headline=True, seat=0),
+            Metric("tries_1", "Tiles tried by seat 1", headline=True, seat=1),
+            Metric("ties", "Tied rounds"),
+            Metric(
+                "undecided",
+                "Undecided matches",
+                rate=True,
+                alarm=f"were stopped after {MOST_TIES_IN_A_ROW} tied rounds in a row",
+                group=OUTCOME,
+            ),
+        )
+
+    def engine(self, rules: Rules, method: str) -> Engine:
+        from simstats.games.tantrix.flower.engine import FlowerEngine
+
+        return FlowerEngine(rules)
+
+    def solve(self, rules: Rules, given: Rules, effort: Effort) -> dict[str, Any]:
+        from simstats.games.tantrix.flower.solve import solve
+
+        return solve(given.get("hand"))
+
+    def present(self, solution: Mapping[str, Any]) -> Exhibit:
+        from simstats.games.tantrix.flower.present import present
+
+        return present(solution)
+
+
+GAMES = (Flower(),)

@@ -1,0 +1,142 @@
+"""How much of the Flower race is decided by the deal, and how much by the luck of the search."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+from scipy import stats
+
+from simstats.errors import InputError
+from simstats.exhibits import Exhibit, Plot, Table
+from simstats.games.contract import Sample
+from simstats.games.tantrix.flower.counting import count_flowers
+from simstats.games.tantrix.flower.rules import ALL_TILES, deal_hand
+from simstats.kernel.jit import kernel
+from simstats.kernel.records import Array
+from simstats.style import new_figure
+
+JACKKNIFE_GROUPS = 50
+FEWEST_RACES = 2000  # with fewer, too few deals come up twice
+BIN_WIDTH = 100  # solutions
+METHOD = (
+    "Each race counts with the deal that settled it. The deal's share is the part of the variance "
+    "of the result that lies between deals: 0% if every deal gives the same chances, 100% if the "
+    "deal fixes the winner. Ranges are 95% intervals."
+)
+
+Interval = tuple[float, float, float]  # estimate, low, high
+
+
+@dataclass(frozen=True)
+class Races:
+    """The decided races of one case."""
+
+    label: str
+    seed: int
+    hands: Array  # seat 0's, as sets
+    won: Array  # by seat 0
+    edge: Array  # how many more solutions seat 0's hand has than seat 1's
+
+
+def what_the_deal_decides(samples: Sequence[Sample]) -> Exhibit:
+    counts, _ = count_flowers()
+    cases = [_races(sample, counts) for sample in samples if sample.rules.get("wins") == 1]
+    if not cases:
+        raise InputError("The analysis 'deal' needs a case of flower with wins = 1.")
+    exhibit = Exhibit()
+    for case in cases:
+        if len(case.won) < FEWEST_RACES:
+            exhibit.findings.append(
+                f"{case.label}: {len(case.won):,} decided races are too few to tell what the deal "
+                f"decides; that takes {FEWEST_RACES:,}."
+            )
+    cases = [case for case in cases if len(case.won) >= FEWEST_RACES]
+    if cases:
+        exhibit.extend(_compare(cases))
+    return exhibit
+
+
+def share_of_deal(hands: Array, won: Array) -> Interval:
+    """The share of the result's variance between deals, with a grouped-jackknife interval."""
+    groups = np.arange(len(won)) % JACKKNIFE_GROUPS
+    others = (groups != group for group in range(JACKKNIFE_GROUPS))
+    partial_shares = [_share(hands[kept], won[kept]) for kept in others]
+    error = np.sqrt((JACKKNIFE_GROUPS - 1) * np.var(partial_shares))
+    reach, share = stats.t.ppf(0.975, JACKKNIFE_GROUPS - 1) * error, _share(hands, won)
+    estimate, low, high = np.clip([share, share - reach, share + reach], 0, 1).tolist()
+    return estimate, low, high
+
+
+def _share(hands: Array, won: Array) -> float:
+    """One minus the pooled variance within a deal over the whole variance (epsilon squared)."""
+    races, wins = np.bincount(hands), np.bincount(hands, weights=won)
+    races, wins = races[races > 0], wins[races > 0]
+    within = (wins * (races - wins) / races).sum() / (races - 1).sum()
+    whole = won.var(ddof=1)
+    return float(1 - within / whole) if whole > 0 else 0.0
+
+
+@kernel
+def _deal_hands(seed: int, games: Array, round_indices: Array, hands: Array) -> None:
+    for index in range(len(games)):
+        hands[index] = deal_hand(seed, games[index], round_indices[index])
+
+
+def _races(sample: Sample, counts: Array) -> Races:
+    rows = sample.rows[sample.rows["undecided"] == 0]
+    games, rounds, won = (np.array(rows[name], np.int64) for name in ("game", "rounds", "win_0"))
+    hands = np.empty_like(games)
+    _deal_hands(sample.seed, games, rounds - 1, hands)
+    return Races(sample.label, sample.seed, hands, won, counts[hands] - counts[ALL_TILES & ~hands])
+
+
+def _rate(happened: Array) -> Interval:
+    interval = stats.binomtest(int(happened.sum()), len(happened)).proportion_ci(method="wilson")
+    return float(happened.mean()), float(interval.low), float(interval.high)
+
+
+def _worded(interval: Interval) -> str:
+    return "{:.1%} ({:.1%} to {:.1%})".format(*interval)
+
+
+def _compare(cases: Sequence[Races]) -> Exhibit:
+    findings, shown, exact = [], [], []
+    for case in cases:
+        share = share_of_deal(case.hands, case.won)
+        richer = _rate((case.won == (case.edge > 0))[case.edge != 0])
+        findings.append(
+            f"{case.label}: the deal accounts for {_worded(share)} of the variance in who wins, "
+            f"and the hand with more solutions wins {_worded(richer)} of the races."
+        )
+        shown.append([case.label, _worded(share), _worded(richer), f"{len(case.won):,}", case.seed])
+        exact.append([case.label, *share, *richer, len(case.won), case.seed])
+    headings = ["Case", "The deal's share", "Hand with more solutions wins", "Races", "Seed"]
+    names = [name + end for name in ("share", "richer_wins") for end in ("", "_low", "_high")]
+    table = Table(
+        "What the deal decides",
+        pd.DataFrame(shown, columns=headings),
+        pd.DataFrame(exact, columns=["case", *names, "races", "seed"]),
+        METHOD,
+    )
+    caption = f"Deals in bins of {BIN_WIDTH} solutions, with 95% intervals."
+    return Exhibit(findings, [Plot("The better hand", caption, partial(_draw, cases))], [table])
+
+
+def _draw(cases: Sequence[Races]) -> Figure:
+    figure = new_figure(height=3.4)
+    axes = figure.subplots()
+    for case in cases:
+        bins = np.round(case.edge / BIN_WIDTH)
+        members = [bins == each for each in np.unique(bins)]
+        rate, low, high = np.transpose([_rate(case.won[each]) for each in members])
+        edges = [case.edge[each].mean() for each in members]
+        errors = np.maximum([rate - low, high - rate], 0)
+        axes.errorbar(edges, rate, errors, marker="o", markersize=4, label=case.label)
+    axes.set(xlabel="Solutions of seat 0's hand, less those of seat 1's", ylabel="Seat 0 wins")
+    axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    axes.legend()
+    return figure
