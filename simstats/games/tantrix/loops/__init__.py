@@ -1,0 +1,1 @@
+"""Winning loops: listing them, and playing loop patience by them, well or perfectly."""
