@@ -67,6 +67,12 @@ def draw_layout(
     _fit_view(axes, [*(cell for cell, _, _ in tiles), *labels, *frame], least_span)
 
 
+def span_of(layout: Iterable[Laid]) -> float:
+    """The `least_span` at which a layout just fits."""
+    centres = np.array([centre_of(cell) for cell, _, _ in layout])
+    return float(max(np.ptp(centres.real), np.ptp(centres.imag)) + 2 * MARGIN)
+
+
 def centre_of(cell: int) -> complex:
     column, row = position_of(cell)
     return complex(2 * (column * TO_EDGE[0] + row * TO_EDGE[1]))

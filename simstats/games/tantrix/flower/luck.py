@@ -1,14 +1,13 @@
 """How much of the Flower race is decided by the deal, and how much by the luck of the search."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import partial
 
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
-from scipy import stats
 
 from simstats.errors import InputError
 from simstats.exhibits import Exhibit, Plot, Table
@@ -17,6 +16,8 @@ from simstats.games.tantrix.flower.counting import count_flowers
 from simstats.games.tantrix.flower.rules import ALL_TILES, deal_hand
 from simstats.kernel.jit import kernel
 from simstats.kernel.records import Array
+from simstats.stats.intervals import ALPHA, Estimate, Moments, critical_value, rate_estimate
+from simstats.stats.wording import in_words
 from simstats.style import new_figure
 
 JACKKNIFE_GROUPS = 50
@@ -27,8 +28,6 @@ METHOD = (
     "of the result that lies between deals: 0% if every deal gives the same chances, 100% if the "
     "deal fixes the winner. Ranges are 95% intervals."
 )
-
-Interval = tuple[float, float, float]  # estimate, low, high
 
 
 @dataclass(frozen=True)
@@ -60,15 +59,15 @@ def what_the_deal_decides(samples: Sequence[Sample]) -> Exhibit:
     return exhibit
 
 
-def share_of_deal(hands: Array, won: Array) -> Interval:
+def share_of_deal(hands: Array, won: Array) -> Estimate:
     """The share of the result's variance between deals, with a grouped-jackknife interval."""
     groups = np.arange(len(won)) % JACKKNIFE_GROUPS
     others = (groups != group for group in range(JACKKNIFE_GROUPS))
     partial_shares = [_share(hands[kept], won[kept]) for kept in others]
     error = np.sqrt((JACKKNIFE_GROUPS - 1) * np.var(partial_shares))
-    reach, share = stats.t.ppf(0.975, JACKKNIFE_GROUPS - 1) * error, _share(hands, won)
+    reach, share = critical_value(JACKKNIFE_GROUPS, ALPHA) * error, _share(hands, won)
     estimate, low, high = np.clip([share, share - reach, share + reach], 0, 1).tolist()
-    return estimate, low, high
+    return Estimate(estimate, float(error), low, high)
 
 
 def _share(hands: Array, won: Array) -> float:
@@ -94,28 +93,21 @@ def _races(sample: Sample, counts: Array) -> Races:
     return Races(sample.label, sample.seed, hands, won, counts[hands] - counts[ALL_TILES & ~hands])
 
 
-def _rate(happened: Array) -> Interval:
-    interval = stats.binomtest(int(happened.sum()), len(happened)).proportion_ci(method="wilson")
-    return float(happened.mean()), float(interval.low), float(interval.high)
-
-
-def _worded(interval: Interval) -> str:
-    return "{:.1%} ({:.1%} to {:.1%})".format(*interval)
-
-
 def _compare(cases: Sequence[Races]) -> Exhibit:
     findings, shown, exact = [], [], []
     for case in cases:
         share = share_of_deal(case.hands, case.won)
-        richer = _rate((case.won == (case.edge > 0))[case.edge != 0])
+        richer = rate_estimate(Moments.of((case.won == (case.edge > 0))[case.edge != 0]))
+        words = [in_words(each, rate=True) for each in (share, richer)]
         findings.append(
-            f"{case.label}: the deal accounts for {_worded(share)} of the variance in who wins, "
-            f"and the hand with more solutions wins {_worded(richer)} of the races."
+            f"{case.label}: the deal accounts for {words[0]} of the variance in who wins, "
+            f"and the hand with more solutions wins {words[1]} of the races between unequal hands."
         )
-        shown.append([case.label, _worded(share), _worded(richer), f"{len(case.won):,}", case.seed])
-        exact.append([case.label, *share, *richer, len(case.won), case.seed])
+        shown.append([case.label, *words, f"{len(case.won):,}", case.seed])
+        exact.append([case.label, *astuple(share), *astuple(richer), len(case.won), case.seed])
     headings = ["Case", "The deal's share", "Hand with more solutions wins", "Races", "Seed"]
-    names = [name + end for name in ("share", "richer_wins") for end in ("", "_low", "_high")]
+    ends = ("", "_se", "_low", "_high")
+    names = [name + end for name in ("share", "richer_wins") for end in ends]
     table = Table(
         "What the deal decides",
         pd.DataFrame(shown, columns=headings),
@@ -132,10 +124,12 @@ def _draw(cases: Sequence[Races]) -> Figure:
     for case in cases:
         bins = np.round(case.edge / BIN_WIDTH)
         members = [bins == each for each in np.unique(bins)]
-        rate, low, high = np.transpose([_rate(case.won[each]) for each in members])
+        estimates = [rate_estimate(Moments.of(case.won[each])) for each in members]
+        rate, _, low, high = np.transpose([astuple(each) for each in estimates])
         edges = [case.edge[each].mean() for each in members]
-        errors = np.maximum([rate - low, high - rate], 0)
-        axes.errorbar(edges, rate, errors, marker="o", markersize=4, label=case.label)
+        axes.errorbar(
+            edges, rate, [rate - low, high - rate], marker="o", markersize=4, label=case.label
+        )
     axes.set(xlabel="Solutions of seat 0's hand, less those of seat 1's", ylabel="Seat 0 wins")
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     axes.legend()

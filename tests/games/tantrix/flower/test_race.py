@@ -94,9 +94,9 @@ def test_the_interval_of_the_deals_share_covers_the_truth(spread):
     chances = np.resize([0.5 - spread, 0.5 + spread], 400)
     for _ in range(60):
         hands = generator.integers(400, size=3000)
-        _, low, high = share_of_deal(hands, generator.random(3000) < chances[hands])
-        covered += low <= spread**2 / 0.25 <= high
-        assert high - low < 0.15
+        share = share_of_deal(hands, generator.random(3000) < chances[hands])
+        covered += share.low <= spread**2 / 0.25 <= share.high
+        assert share.high - share.low < 0.15
     assert covered >= 54
 
 

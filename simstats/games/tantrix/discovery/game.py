@@ -1,0 +1,82 @@
+"""Discovery: its options, metrics and policies."""
+
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
+from typing import Any
+
+from simstats.errors import InputError
+from simstats.exhibits import Exhibit
+from simstats.games.contract import Effort, Engine, Game, Metric, Policy, Sample
+from simstats.games.options import Choice, Flag, Rules, Whole
+from simstats.games.tantrix.discovery.puzzles import FEWEST_TILES, Puzzle, number_colour
+from simstats.games.tantrix.tiles import COLOURS, TILES
+
+HERE = "simstats.games.tantrix.discovery"
+
+
+def _difficulty(samples: Sequence[Sample]) -> Exhibit:
+    from simstats.games.tantrix.discovery.difficulty import difficulty
+
+    return difficulty(samples)
+
+
+class Discovery(Game):
+    name = "discovery"
+    summary = "Make one loop through all of the first so many Tantrix tiles, in any order."
+    rules_version = 1
+    options = (
+        Whole("tiles", TILES, "Use tiles 1 to this number.", FEWEST_TILES, TILES),
+        Choice("colour", None, "The loop's colour; else the highest number's.", tuple(COLOURS)),
+        Flag("holes", False, "A solution may have a hole."),
+    )
+    solve_options = (Whole("show", 1, "How many solutions to draw.", 1, 36),)
+    policies = (
+        Policy(
+            "random",
+            "Backtracking in a random order.",
+            "simstats.games.tantrix.backtracking:random",
+            batch=2**9,
+        ),
+        Policy(
+            "lookahead",
+            "First tries what keeps the line near its start and easy to close.",
+            f"{HERE}.lookahead:lookahead",
+            batch=2**12,
+        ),
+    )
+    default_policy = "random"
+    usual_games = 2000
+    analyses = MappingProxyType({"difficulty": _difficulty})
+
+    def settle(self, rules: dict[str, Any]) -> None:
+        rules["colour"] = rules["colour"] or number_colour(rules["tiles"])
+
+    def check(self, rules: Rules, policies: Sequence[str], method: str) -> None:
+        from simstats.games.tantrix.discovery.first import first_solution, solvable_colours
+
+        puzzle = Puzzle.of(rules)
+        if first_solution(puzzle) is None:
+            raise InputError(puzzle.no_solution(solvable_colours(puzzle)))
+
+    def metrics(self, rules: Rules) -> Sequence[Metric]:
+        return (Metric("tries", "Tiles tried", headline=True),)
+
+    def engine(self, rules: Rules, method: str) -> Engine:
+        from simstats.games.tantrix.discovery.engine import DiscoveryEngine
+
+        return DiscoveryEngine(Puzzle.of(rules))
+
+    def solve(self, rules: Rules, given: Rules, effort: Effort) -> dict[str, Any]:
+        from simstats.games.tantrix.discovery.solve import solve_box, solve_puzzle
+
+        if set(given) <= {"holes"}:
+            return solve_box(rules["holes"], effort)
+        return solve_puzzle(Puzzle.of(rules), given.get("show", 1))
+
+    def present(self, solution: Mapping[str, Any]) -> Exhibit:
+        from simstats.games.tantrix.discovery.present import present
+
+        return present(solution)
+
+
+GAMES = (Discovery(),)

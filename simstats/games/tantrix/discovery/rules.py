@@ -1,0 +1,71 @@
+"""Discovery as a search: one end of the line is extended until it meets the other."""
+
+from simstats.games.tantrix.backtracking import PuzzleView, Search, list_fitting
+from simstats.games.tantrix.board import CENTRE, STEP, WIDTH, has_hole
+from simstats.games.tantrix.discovery.puzzles import Puzzle
+from simstats.games.tantrix.tiles import BAND_ENDS, COLOURS
+from simstats.kernel.jit import inline
+
+
+def search_for(puzzle: Puzzle) -> Search:
+    search = Search()
+    rules = search.seen.rules
+    rules.tiles, rules.colour, rules.holes = puzzle.tiles, COLOURS[puzzle.colour], puzzle.holes
+    return search
+
+
+@inline
+def steps_between(cell: int, other: int) -> int:
+    """The distance between two cells; neighbours are one step apart."""
+    rows, columns = cell // WIDTH - other // WIDTH, cell % WIDTH - other % WIDTH
+    return max(abs(rows), abs(columns), abs(rows + columns))
+
+
+@inline
+def _line_leads_to(view: PuzzleView, cell: int, tile: int, rotation: int) -> int:
+    """The cell in which the line goes on from a placement at its end."""
+    one = cell + STEP[BAND_ENDS[view.rules.colour, tile, rotation, 0]]
+    other = cell + STEP[BAND_ENDS[view.rules.colour, tile, rotation, 1]]
+    return other if view.board.tile_at[one] else one
+
+
+@inline
+def next_cell(view: PuzzleView, move: int) -> int:
+    """The cell to fill after a move."""
+    return _line_leads_to(view, view.cell, view.moves.tile[move], view.moves.rotation[move])
+
+
+@inline
+def closing_cell(view: PuzzleView) -> int:
+    """The cell at the line's other end, where the last tile must go. Needs a tile on the table."""
+    return CENTRE + STEP[BAND_ENDS[view.rules.colour, view.board.order[0], 0, 1]]
+
+
+@inline
+def _can_close(view: PuzzleView, move: int) -> bool:
+    """Whether, after a move, the line could reach the closing cell with the very last tile."""
+    steps = steps_between(next_cell(view, move), closing_cell(view))
+    left = view.rules.tiles - view.board.count - 1
+    return steps < left and (steps > 0 or left == 1)
+
+
+@inline
+def list_moves(view: PuzzleView) -> None:
+    board, moves = view.board, view.moves
+    if board.count == 0:
+        list_fitting(view, CENTRE)
+        return
+    last = board.order[board.count - 1]
+    list_fitting(view, _line_leads_to(view, board.cell_of[last], last, board.rotation_of[last]))
+    if board.count < view.rules.tiles - 1:
+        kept = 0
+        for move in range(moves.count):
+            moves.tile[kept], moves.rotation[kept] = moves.tile[move], moves.rotation[move]
+            kept += _can_close(view, move)
+        moves.count = kept
+
+
+@inline
+def is_solved(view: PuzzleView) -> bool:
+    """The last tile can only be laid in the closing cell, where matching edges close the loop."""
+    return view.hand == 0 and (view.rules.holes or not has_hole(view.board))

@@ -1,0 +1,27 @@
+"""The exact answers about Discovery, as a document."""
+
+from typing import Any
+
+from simstats.games.contract import Effort
+from simstats.games.tantrix.discovery.first import solvable_colours
+from simstats.games.tantrix.discovery.puzzles import Puzzle, box_puzzles
+from simstats.games.tantrix.layouts import spell_out
+from simstats.games.tantrix.loops.layouts import count_layouts, sample_layouts
+from simstats.games.tantrix.tiles import COLOURS
+
+
+def solve_puzzle(puzzle: Puzzle, show: int) -> dict[str, Any]:
+    loops = (puzzle.tiles, COLOURS[puzzle.colour], puzzle.holes)
+    count = count_layouts(*loops)
+    layouts = [list(map(spell_out, layout)) for layout in sample_layouts(*loops, show)]
+    solution = {**puzzle._asdict(), "solutions": count, "layouts": layouts}
+    return solution if count else solution | {"solvable_colours": solvable_colours(puzzle)}
+
+
+def solve_box(holes: bool, effort: Effort) -> dict[str, Any]:
+    puzzles, solved = box_puzzles(holes), []
+    for puzzle in puzzles:
+        solved.append(solve_puzzle(puzzle, show=1))
+        effort.advance(len(solved), len(puzzles))
+    total = sum(each["solutions"] for each in solved)
+    return {"holes": holes, "solutions": total, "puzzles": solved}
