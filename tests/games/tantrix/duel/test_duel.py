@@ -11,6 +11,7 @@ from simstats.games.tantrix.duel.rules import DuelView, make_move, take_tile
 from simstats.games.tantrix.duel.search import search, workspace
 from simstats.games.tantrix.layouts import position_of
 from simstats.kernel.records import address_of
+from simstats.style import new_figure
 from tests.games.tantrix import oracle
 from tests.games.tantrix.box_oracle import duel_moves, duel_score
 from tests.games.tantrix.driver import play, replay, rules_of
@@ -118,6 +119,23 @@ def test_the_view_shows_just_the_tiles_that_peek_allows(peek):
         move = sum(stack[place + 1 :][:peek]) % view.moves.count
         assert moves_of(view)[move] == ((step.east, step.south_east), step.rotation)
         make_move(view, move)
+
+
+@numba.njit
+def wall_in(view):
+    """Makes each untouched cell face every colour twice, as no real table is known to do."""
+    view.board.pattern_in[0] = 0b11_11_10_10_01_01
+    return 0
+
+
+def test_a_tile_without_a_placement_is_set_aside_and_the_turn_stays():
+    row, playthrough = replay("duel", [wall_in], 0)
+    assert (row.set_aside, row.laid_0, row.laid_1, row.tie) == (13, 1, 0, 1)
+    assert playthrough.steps.move.tolist() == ["free"] + ["set aside"] * 13
+    assert playthrough.steps.seat.tolist() == [0] + [1] * 13
+    axes = new_figure(3).subplots()
+    playthrough.draw(axes, 13)
+    assert axes.has_data()
 
 
 def test_look_ahead_refuses_a_move_that_is_not_listed():
