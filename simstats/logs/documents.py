@@ -1,0 +1,83 @@
+"""Files that appear whole or not at all, and the versioned JSON documents among them."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Self
+
+import filelock
+from pydantic import BaseModel, ValidationError
+
+from simstats.errors import InputError
+
+FORMAT_VERSION = 1
+UNFINISHED_PREFIX = "_writing-"
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    unfinished = path.with_name(UNFINISHED_PREFIX + path.name)
+    try:
+        with unfinished.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        unfinished.replace(path)
+    finally:
+        unfinished.unlink(missing_ok=True)
+
+
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except (FileExistsError, NotADirectoryError):
+        raise InputError(f"Cannot write to {folder}: a file is in the way of the folder.") from None
+    except OSError as error:
+        raise InputError(f"Cannot write to {folder}: {error.strerror}.") from None
+    if not os.access(folder, os.W_OK):
+        raise InputError(f"Cannot write to {folder}: it is read-only.")
+
+
+@contextmanager
+def sole_writer(folder: Path) -> Iterator[None]:
+    """Hold a folder's lock, which the system releases if the process dies."""
+    make_folder(folder)
+    lock = filelock.FileLock(folder / "_lock")
+    try:
+        lock.acquire(blocking=False)
+    except filelock.Timeout:
+        raise InputError(
+            f"Another process is writing to {folder}. Wait for it, or choose another folder."
+        ) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+class Document(BaseModel):
+    format_version: int = FORMAT_VERSION
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        try:
+            content = json.loads(path.read_bytes())
+            version = content["format_version"]
+            if version <= FORMAT_VERSION:
+                return cls.model_validate(content)
+        except OSError as error:
+            raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+        except ValidationError as error:
+            problem = error.errors()[0]
+            where = ".".join(map(str, problem["loc"]))
+            raise InputError(f"{path} is damaged at '{where}': {problem['msg']}.") from None
+        except (ValueError, KeyError, TypeError):
+            raise InputError(f"{path} is damaged: it is not the JSON that was written.") from None
+        raise InputError(
+            f"{path} has log format {version}, which is newer than this simstats can read "
+            f"(format {FORMAT_VERSION}). Upgrade simstats."
+        )
+
+    def write(self, path: Path) -> None:
+        write_whole(path, self.model_dump_json(indent=2).encode() + b"\n")

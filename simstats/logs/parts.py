@@ -1,0 +1,79 @@
+"""One Parquet file of a log: its name, its encoding, and reading it back with checks."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from simstats.errors import InputError
+from simstats.logs.manifest import Manifest
+
+Columns = Mapping[str, np.ndarray]
+PART_NAME = re.compile(r"part-(\d{12})-(\d{12})\.parquet")
+FINGERPRINT_KEY = b"simstats.setup"
+
+
+class DamagedLog(InputError):
+    """A part is missing or cannot be trusted."""
+
+
+@dataclass(frozen=True, order=True)
+class Part:
+    """The games of the deals from `start` up to but not including `stop`."""
+
+    start: int
+    stop: int
+
+    @property
+    def name(self) -> str:
+        return f"part-{self.start:012d}-{self.stop:012d}.parquet"
+
+
+def list_parts(folder: Path) -> list[Part]:
+    names = (PART_NAME.fullmatch(path.name) for path in folder.glob("part-*"))
+    return sorted(Part(int(name[1]), int(name[2])) for name in names if name)
+
+
+def encode(columns: Columns, manifest: Manifest) -> bytes:
+    table = pa.table(dict(columns), metadata={FINGERPRINT_KEY: manifest.fingerprint()})
+    whole = [field.name for field in table.schema if pa.types.is_integer(field.type)]
+    others = [name for name in table.column_names if name not in whole]
+    sink = pa.BufferOutputStream()
+    # Bit-packed differences are as small as compressed dictionaries here, and faster to write.
+    pq.write_table(
+        table,
+        sink,
+        use_dictionary=others,
+        column_encoding=dict.fromkeys(whole, "DELTA_BINARY_PACKED"),
+        compression=dict.fromkeys(whole, "none") | dict.fromkeys(others, "snappy"),
+        write_statistics=["game"],
+        write_page_checksum=True,
+    )
+    return sink.getvalue().to_pybytes()
+
+
+def read_checked(path: Path, manifest: Manifest, names: Sequence[str] | None = None) -> pa.Table:
+    try:
+        with pq.ParquetFile(path, page_checksum_verification=True) as file:
+            table = file.read(names, use_threads=False)
+        fingerprint = (table.schema.metadata or {}).get(FINGERPRINT_KEY)
+    except FileNotFoundError:
+        raise DamagedLog(f"{path} is missing") from None
+    except (pa.ArrowException, OSError, ValueError):
+        raise DamagedLog(f"{path} is damaged") from None
+    if fingerprint != manifest.fingerprint().encode():
+        raise DamagedLog(f"{path} is damaged or comes from another set-up")
+    return table
+
+
+def read_part(folder: Path, part: Part, manifest: Manifest, names: Sequence[str]) -> Columns:
+    path = folder / part.name
+    table = read_checked(path, manifest, ["game", *names])
+    games = np.arange(part.start * manifest.rotations, part.stop * manifest.rotations)
+    if table.column_names != ["game", *names] or not np.array_equal(table["game"], games):
+        raise DamagedLog(f"{path} does not hold the games that its name says")
+    return {name: table[name].to_numpy() for name in table.column_names}

@@ -1,0 +1,78 @@
+"""Reading a stored log a part at a time, so that memory does not grow with its length."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from simstats.errors import InputError
+from simstats.logs.manifest import MANIFEST, Manifest
+from simstats.logs.parts import Columns, DamagedLog, Part, list_parts, read_part
+from simstats.logs.summary import Summary, summarised_columns
+
+REPAIR = "Run the command that wrote the log again: it replays what is lost."
+
+
+def slice_deals(columns: Columns, part: Part, start: int, stop: int, rotations: int) -> Columns:
+    rows = slice(max(0, start - part.start) * rotations, (stop - part.start) * rotations)
+    return {name: values[rows] for name, values in columns.items()}
+
+
+def missing_words(folder: Path, gap: Part, rotations: int) -> str:
+    games = f"{gap.start * rotations:,} to {gap.stop * rotations - 1:,}"
+    return f"{folder / gap.name} (games {games}) is missing"
+
+
+def read_manifest(folder: Path) -> Manifest:
+    if not folder.is_dir():
+        raise InputError(f"There is no folder {folder}.")
+    if not (folder / MANIFEST).exists():
+        raise InputError(f"{folder} is not a simstats log: it has no {MANIFEST}.")
+    return Manifest.read(folder / MANIFEST)
+
+
+class Log:
+    """An unbroken run of deals from 0: all that a folder holds, or its first `deals`."""
+
+    def __init__(self, folder: Path, deals: int | None = None) -> None:
+        self.folder, self.manifest = folder, read_manifest(folder)
+        self.parts = list_parts(folder)
+        rotations = self.manifest.rotations
+        stored = max([self.manifest.games // rotations, *(part.stop for part in self.parts)])
+        self.deals = stored if deals is None else min(deals, stored)
+        self.wanted = self.manifest.games_wanted // rotations if deals is None else deals
+        if not self.deals:
+            raise InputError(f"{folder} holds no finished games. Run its command again to go on.")
+        reached = 0
+        for part in [*self.parts, Part(stored, stored)]:
+            if reached >= self.deals:
+                break
+            if part.start < reached:
+                raise DamagedLog(f"{folder / part.name} repeats games of another part. Remove it.")
+            if part.start > reached:
+                gap = Part(reached, part.start)
+                raise DamagedLog(f"{missing_words(folder, gap, rotations)}. {REPAIR}")
+            reached = part.stop
+
+    def chunks(
+        self, names: Sequence[str], start: int = 0, stop: int | None = None
+    ) -> Iterator[Columns]:
+        stop = self.deals if stop is None else min(stop, self.deals)
+        names = list(dict.fromkeys([*names, *["weight"] * self.manifest.weighted]))
+        for part in self.parts:
+            if part.start < stop and part.stop > start:
+                try:
+                    columns = read_part(self.folder, part, self.manifest, names)
+                except DamagedLog as damage:
+                    raise DamagedLog(f"{damage}. {REPAIR}") from None
+                yield slice_deals(columns, part, start, stop, self.manifest.rotations)
+
+    def read(self, names: Sequence[str], start: int, stop: int) -> Columns:
+        chunks = list(self.chunks(names, start, stop))
+        return {name: np.concatenate([chunk[name] for chunk in chunks]) for name in chunks[0]}
+
+    def summarise(self) -> Summary:
+        summary = Summary(self.manifest)
+        for columns in self.chunks(summarised_columns(self.manifest)):
+            summary.extend(Summary.of(columns, self.manifest))
+        return summary

@@ -1,0 +1,103 @@
+"""A running summary of a log's rows, whose size does not grow with their number."""
+
+import dataclasses
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from simstats.logs.manifest import Column, Manifest
+from simstats.logs.parts import Columns
+from simstats.stats.distributions import Histogram
+from simstats.stats.intervals import (
+    FEWEST_EFFECTIVE,
+    Estimate,
+    Moments,
+    mean_estimate,
+    rate_estimate,
+    weighted_rate_estimate,
+)
+
+# The numbers of deals at which the first metric's running estimate is kept.
+MILESTONES = np.unique(np.round(np.logspace(1, 10, 9 * 12 + 1)).astype(np.int64))
+
+
+def observations(columns: Columns, name: str, manifest: Manifest) -> np.ndarray:
+    """One independent value for each deal: weighted, and averaged over its rotations."""
+    values = columns[name].astype(np.float64)
+    if manifest.weighted:
+        values *= columns["weight"]
+    return values if manifest.rotations == 1 else values.reshape(-1, manifest.rotations).mean(1)
+
+
+def summarised_columns(manifest: Manifest) -> list[str]:
+    return [metric.name for metric in manifest.metrics] + ["weight"] * manifest.weighted
+
+
+@dataclass
+class Summary:
+    manifest: Manifest
+    deals: int = 0
+    moments: dict[str, Moments] = field(default_factory=dict)
+    histograms: dict[str, Histogram] = field(default_factory=dict)  # of all but the rates
+    milestones: dict[int, Moments] = field(default_factory=dict)
+    weights: Moments = field(default_factory=Moments)
+
+    @classmethod
+    def of(cls, columns: Columns, manifest: Manifest) -> "Summary":
+        first = int(columns["game"][0]) // manifest.rotations
+        summary = cls(manifest, len(columns["game"]) // manifest.rotations)
+        for metric in manifest.metrics:
+            summary.moments[metric.name] = Moments.of(observations(columns, metric.name, manifest))
+            if not metric.rate:
+                values = columns[metric.name]
+                if metric.divisor > 1:
+                    values = np.rint(values * metric.divisor).astype(np.int64)
+                histogram = Histogram.of(values, columns.get("weight"))
+                summary.histograms[metric.name] = histogram.divided(metric.divisor)
+        lead = observations(columns, manifest.metrics[0].name, manifest)
+        for deals in MILESTONES[(first < MILESTONES) & (first + summary.deals >= MILESTONES)]:
+            summary.milestones[int(deals)] = Moments.of(lead[: deals - first])
+        if manifest.weighted:
+            summary.weights = Moments.of(columns["weight"])
+        return summary
+
+    def extend(self, following: "Summary") -> None:
+        """Take in the summary of the deals that come straight after these."""
+        lead = self.moments.get(self.manifest.metrics[0].name, Moments())
+        self.milestones |= {deals: lead + part for deals, part in following.milestones.items()}
+        for name, moments in following.moments.items():
+            self.moments[name] = self.moments.get(name, Moments()) + moments
+        for name, histogram in following.histograms.items():
+            self.histograms[name] = self.histograms.get(name, Histogram()) + histogram
+        self.weights += following.weights
+        self.deals += following.deals
+
+    @property
+    def games(self) -> int:
+        return self.deals * self.manifest.rotations
+
+    @property
+    def effective_deals(self) -> float:
+        """How many plain deals would tell as much about a distribution."""
+        return self.weights.effective_size if self.manifest.weighted else self.deals
+
+    def is_trusted(self, metric: Column) -> bool:
+        """Whether a weighted estimate rests on enough games for its interval to hold."""
+        size = self.moments[metric.name].effective_size
+        return not self.manifest.weighted or size >= FEWEST_EFFECTIVE
+
+    def estimate(self, metric: Column) -> Estimate:
+        moments = self.moments[metric.name]
+        estimate = self.estimate_from(metric, moments)
+        if not metric.widened_by:
+            return estimate
+        # No game is both won and undecided, so the squares add up as the totals do.
+        undecided = dataclasses.replace(self.moments[metric.widened_by], count=0)
+        high = self.estimate_from(metric, moments + undecided).high
+        return dataclasses.replace(estimate, high=high)
+
+    def estimate_from(self, metric: Column, moments: Moments) -> Estimate:
+        if not metric.rate:
+            return mean_estimate(moments, self.manifest.alpha)
+        method = weighted_rate_estimate if self.manifest.weighted else rate_estimate
+        return method(moments, self.manifest.alpha)
