@@ -10,8 +10,8 @@ class InputError(ValueError):
     """Bad input. The message names the cause and is all that the user is shown."""
 
 
-class PolicyError(RuntimeError):
-    """A policy raised an exception or returned an illegal move."""
+class PolicyError(InputError):
+    """A user's policy raised an exception or returned an illegal move."""
 
 
 def quote(value: object) -> str:

@@ -113,6 +113,7 @@ class Game(ABC):
     options: Sequence[Option]
     policies: Sequence[Policy]
     default_policy = "greedy"
+    usual_games = 100_000  # played if the user gives no number
     editions: Mapping[str, Mapping[str, Any]] = {}  # the first is the default
     methods: Sequence[str] = ("plain",)
     details: Sequence[str] = ()  # finer tables that a log can have, such as "moves"

@@ -8,15 +8,15 @@ from simstats.errors import InputError
 LARGEST_FILE = 1_000_000
 
 
-def read_text(path: Path, kind: str) -> str:
+def read_text(path: Path, kind: str, largest: int = LARGEST_FILE) -> str:
     """The text of a user's file, whatever its byte-order mark and line endings."""
     try:
         with path.open("rb") as file:
-            data = file.read(LARGEST_FILE + 1)
+            data = file.read(largest + 1)
     except OSError as error:
         raise InputError(f"Cannot read the {kind} {path}: {error.strerror}.") from None
-    if len(data) > LARGEST_FILE:
-        raise InputError(f"{path} is too large: a {kind} may have {LARGEST_FILE:,} bytes.")
+    if len(data) > largest:
+        raise InputError(f"{path} is too large: a {kind} may have {largest:,} bytes.")
     text = _decode(data)
     if "\0" in text:
         raise InputError(f"{path} is not a text file. Save the {kind} as UTF-8 text.")

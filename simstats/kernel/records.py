@@ -152,7 +152,9 @@ def array_at(context: Any, address: Any, length: Any, kind: Any) -> Any:
         array = context.make_array(array_type)(context, builder)
         size = context.get_constant(types.intp, context.get_abi_sizeof(array.data.type.pointee))
         data = builder.inttoptr(arguments[0], array.data.type)
-        context.populate_array(array, data, [arguments[1]], [size], size, meminfo=None)
+        context.populate_array(
+            array, data=data, shape=[arguments[1]], strides=[size], itemsize=size, meminfo=None
+        )
         return array._getvalue()
 
     return array_type(types.int64, types.int64, kind), generate

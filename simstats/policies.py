@@ -1,0 +1,33 @@
+"""What a policy for any game can use, the same in plain Python and compiled."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+
+from simstats.kernel.jit import inline
+from simstats.kernel.records import Array
+from simstats.kernel.streams import MOST_MOVES, below, pick_best
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def compiled(function: Function) -> Function:
+    """Compile a policy, or a function that one calls, to machine code. Indices stay checked."""
+    return cast(Function, numba.njit(nogil=True, boundscheck=True, forceinline=True)(function))
+
+
+@inline
+def random_below(view: Any, limit: int) -> int:
+    """A whole number from 0 to limit - 1 from the seat's own stream, so that games replay."""
+    if not 0 < limit <= 2**32:
+        raise ValueError("random_below needs a limit from 1 to 2**32")
+    return below(view.stream, limit)
+
+
+@inline
+def best_move(view: Any, values: Array, count: int) -> int:
+    """The index of the largest of the first `count` values, with ties broken at random."""
+    if not 0 < count <= min(len(values), MOST_MOVES):
+        raise ValueError("best_move needs a count from 1 to the number of values")
+    return pick_best(view.stream, values, count)

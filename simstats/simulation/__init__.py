@@ -1,0 +1,1 @@
+"""From a set-up to batches of games in a log. Nothing here knows any game."""

@@ -1,0 +1,150 @@
+"""Workers on other machines, through a Dask scheduler.
+
+A batch comes back as the bytes of its Parquet part, so only the client needs the log's folder.
+"""
+
+import hashlib
+import platform
+import sys
+import threading
+from concurrent.futures import Future
+from contextlib import suppress
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+from uuid import uuid4
+
+from simstats import __version__
+from simstats.errors import InputError
+from simstats.logs.parts import Part
+from simstats.progress import Reporter
+from simstats.simulation.fingerprints import modules_used
+from simstats.simulation.setup import Setup
+from simstats.simulation.worker import Control, Outcome, Worker
+
+try:
+    import cloudpickle
+    import distributed
+except ImportError:
+    raise InputError(
+        "--scheduler needs Dask. Install simstats with its extra 'cluster', "
+        "as in: pip install '.[cluster]'"
+    ) from None
+
+CONNECT_SECONDS = 10
+_this_thread = threading.local()
+
+
+@cache
+def versions() -> dict[str, str]:
+    """All that must agree for a worker to read a set-up and play it as the client would."""
+    sources = sorted(Path(__file__).parents[1].rglob("*.py"), key=Path.as_posix)
+    code = b"".join(path.read_bytes().replace(b"\r\n", b"\n") for path in sources)
+    return {
+        "Python": ".".join(platform.python_version_tuple()[:2]),
+        "simstats": f"{__version__} (source {hashlib.sha256(code).hexdigest()[:8]})",
+        "numba": version("numba"),
+    }
+
+
+def require_versions(wanted: dict[str, str], found: dict[str, str], worker: str) -> None:
+    for name, value in wanted.items():
+        if found.get(name) != value:
+            raise InputError(
+                f"The worker {worker} has {name} {found.get(name, 'missing')}, but this machine "
+                "has "
+                f"{value}. Install the same version on both."
+            )
+
+
+def play_remotely(shipped: bytes, wanted: dict[str, str], part: Part, keep: bool) -> Outcome:
+    # Checked again here for workers that join later.
+    require_versions(wanted, versions(), distributed.get_worker().address)
+    if getattr(_this_thread, "shipped", None) != shipped:
+        _this_thread.worker = Worker(cloudpickle.loads(shipped))
+        _this_thread.shipped = shipped
+    outcome = _this_thread.worker.play(part, Control(), keep)
+    if outcome.failure:
+        _this_thread.shipped = None
+        outcome.failure.__cause__ = None  # it may be of a class that the client cannot rebuild
+    return outcome
+
+
+def _pack(setup: Setup) -> bytes:
+    """The set-up with the code of its users' policies, and of the modules that those import."""
+    modules: list[ModuleType] = []
+    for player in setup.players:
+        home = player.home or sys.modules.get(getattr(player.function, "__module__", ""))
+        modules += [home] if home and not player.built_in and home not in modules else []
+    for module in modules:
+        modules += [other for other in modules_used(module) if other not in modules]
+    by_value = [
+        each
+        for each in modules
+        if sys.modules.get(each.__name__) is each and not each.__name__.startswith("simstats.")
+    ]
+    players = tuple(type(each)(each.entry, each.built_in, each.function) for each in setup.players)
+    try:
+        for module in by_value:
+            cloudpickle.register_pickle_by_value(module)
+        return cloudpickle.dumps(Setup(setup.manifest, players))
+    except Exception as error:
+        raise InputError(f"The policy cannot be sent to the workers: {error}.") from error
+    finally:
+        for module in by_value:
+            cloudpickle.unregister_pickle_by_value(module)
+
+
+class ClusterPool:
+    def __init__(self, setup: Setup, address: str, keep: bool, reporter: Reporter) -> None:
+        self._shipped, self._keep = _pack(setup), keep
+        try:
+            self._client = distributed.Client(
+                address, timeout=CONNECT_SECONDS, set_as_default=False
+            )
+        except (OSError, ValueError) as error:
+            raise InputError(f"Cannot reach a Dask scheduler at {address}: {error}") from None
+        self._remote: set[Any] = set()
+        try:
+            if not self._client.nthreads():
+                reporter.say(f"Waiting for a worker to join {address}.")
+                self._client.wait_for_workers(1)
+            for worker, found in self._client.run(versions, on_error="return").items():
+                require_versions(
+                    versions(),
+                    found if isinstance(found, dict) else {"Python": versions()["Python"]},
+                    worker,
+                )
+        except BaseException:
+            self.close()
+            raise
+
+    @property
+    def size(self) -> int:
+        workers = self._client.scheduler_info(n_workers=-1)["workers"]
+        return max(1, sum(worker["nthreads"] for worker in workers.values()))
+
+    def submit(self, part: Part, control: Control) -> Future[Outcome]:
+        """Dask itself plays a batch again if its worker is lost."""
+        future: Future[Outcome] = Future()
+
+        def fetch(remote: Any) -> None:
+            try:
+                future.set_result(remote.result())
+            except BaseException as error:
+                future.set_exception(error)
+            self._remote.discard(remote)
+
+        arguments = self._shipped, versions(), part, self._keep
+        remote = self._client.submit(
+            play_remotely, *arguments, key=f"simstats-{uuid4().hex}", priority=-part.start
+        )
+        self._remote.add(remote)
+        remote.add_done_callback(fetch)
+        return future
+
+    def close(self) -> None:
+        with suppress(Exception):
+            self._client.close(timeout=1)

@@ -1,0 +1,127 @@
+"""Who sits in a seat: a built-in policy or a user's function, with its parameters."""
+
+import ast
+import inspect
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from simstats.errors import InputError, quote, unknown
+from simstats.games.contract import Game, Policy
+from simstats.games.options import parse_settings
+from simstats.inputs.values import FLAGS, match_name, plain
+from simstats.logs.manifest import PolicyEntry
+from simstats.simulation.fingerprints import source_hash
+from simstats.simulation.plugins import installed_policies, load_function
+
+OnePolicy = str | Callable[..., int] | tuple[str | Callable[..., int], Mapping[str, Any]]
+Seating = OnePolicy | Sequence[OnePolicy] | None
+
+COMMA_OUTSIDE_BRACKETS = re.compile(r"[,;](?![^()]*\))")
+WITH_PARAMETERS = re.compile(r"(.*?)\s*\(([^()]*)\)")
+
+
+@dataclass(frozen=True)
+class Player:
+    entry: PolicyEntry
+    built_in: Policy | None = None
+    function: Any = None  # a user's
+    home: ModuleType | None = None  # the module that it was found in
+
+    @property
+    def is_plain_python(self) -> bool:
+        return self.built_in is None and not hasattr(self.function, "py_func")
+
+
+def find_players(game: Game, seating: Seating, base: Path = Path()) -> list[Player]:
+    """The players as listed. `base` is the folder that a relative path starts from."""
+    listed: Sequence[Any]
+    if isinstance(seating, str):
+        listed = COMMA_OUTSIDE_BRACKETS.split(seating)
+    elif isinstance(seating, Sequence) and not _has_parameters(seating):
+        listed = seating
+    else:
+        listed = [game.default_policy if seating is None else seating]
+    return [_find_player(game, policy, base) for policy in listed]
+
+
+def fill_seats(players: Sequence[Player], seats: int, game: Game) -> tuple[Player, ...]:
+    if len(players) not in (1, seats):
+        wanted = "one policy" if seats == 1 else f"one policy, or one for each of its {seats} seats"
+        raise InputError(f"{game.name} takes {wanted}, but {len(players)} are given.")
+    return tuple(players) * (seats // len(players))
+
+
+def _has_parameters(policy: object) -> bool:
+    return isinstance(policy, tuple) and len(policy) == 2 and isinstance(policy[1], Mapping)
+
+
+def _find_player(game: Game, policy: Any, base: Path) -> Player:
+    parameters: Mapping[str, Any]
+    policy, parameters = policy if _has_parameters(policy) else (policy, {})
+    if callable(policy):
+        return _users_player(policy, None, None, parameters)
+    if not isinstance(policy, str):
+        raise InputError(f"A policy is a name or a function, not {quote(policy)}.")
+    name = policy.strip()
+    if found := WITH_PARAMETERS.fullmatch(name):
+        name, parameters = found[1], {**_parse_parameters(found[2]), **parameters}
+    if ":" in name:
+        return _users_player(*load_function(name, base), name, parameters)
+    if name.lower().endswith(".py"):
+        raise InputError(f"Name the function too, as in {name}:my_policy.")
+    built_in = {each.name: each for each in game.policies}
+    if plain(name) in map(plain, built_in):
+        chosen = built_in[match_name("policy", name, built_in)]
+        values = {option.name: option.default for option in chosen.parameters}
+        values |= parse_settings(chosen.parameters, parameters, f"parameter of {chosen.name}")
+        return Player(PolicyEntry(name=chosen.name, parameters=values), built_in=chosen)
+    installed = installed_policies()
+    name = match_name("policy", name, [*built_in, *installed])
+    return _users_player(*load_function(installed[name], base), name, parameters)
+
+
+def _parse_parameters(text: str) -> dict[str, Any]:
+    parameters = {}
+    for setting in filter(str.strip, re.split("[,;]", text)):
+        key, equals, value = (part.strip() for part in setting.partition("="))
+        if not equals:
+            raise InputError(f"Write a policy's parameter as name=value, not {quote(setting)}.")
+        try:
+            parameters[key] = ast.literal_eval(value)
+        except (ValueError, SyntaxError):
+            parameters[key] = FLAGS.get(value.lower(), value)
+    return parameters
+
+
+def _users_player(
+    function: Any, home: ModuleType | None, source: str | None, parameters: Mapping[str, Any]
+) -> Player:
+    name = getattr(function, "__name__", type(function).__name__)
+    if source:
+        name = source.rpartition(":")[2].strip()
+    signature = inspect.signature(getattr(function, "py_func", function))
+    takes_any = any(each.kind is each.VAR_KEYWORD for each in signature.parameters.values())
+    values = {}
+    for key, value in parameters.items():
+        if key not in list(signature.parameters)[1:] and not takes_any:
+            raise unknown(f"parameter of {name}", key, list(signature.parameters)[1:])
+        values[key] = value.item() if hasattr(value, "dtype") and not value.shape else value
+        if not isinstance(values[key], int | float | str):
+            raise InputError(f"The parameter {key} must be a number, a flag or text.")
+    try:
+        signature.bind(None, **values)
+    except TypeError as error:
+        raise InputError(
+            f"The policy {name} must take the view and its parameters: {error}."
+        ) from None
+    entry = PolicyEntry(
+        name=name,
+        parameters=dict(sorted(values.items())),
+        source=source,
+        source_hash=source_hash(function, home),
+    )
+    return Player(entry, function=function, home=home)

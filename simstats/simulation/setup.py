@@ -1,0 +1,126 @@
+"""A set-up: all that decides the games of one log."""
+
+import dataclasses
+import json
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from simstats import __version__
+from simstats.errors import InputError
+from simstats.games import all_games
+from simstats.games.contract import Game, Metric
+from simstats.inputs.values import match_name, whole_number
+from simstats.logs.manifest import Column, Manifest
+from simstats.simulation.players import Player, fill_seats
+from simstats.simulation.rulebook import Rulebook
+
+METHODS = ("plain", "importance")
+LARGEST_SEED = 2**63 - 1
+
+
+@dataclass(frozen=True)
+class Setup:
+    manifest: Manifest
+    players: tuple[Player, ...]  # one a seat
+
+    @property
+    def game(self) -> Game:
+        return all_games()[self.manifest.game]
+
+
+def make_setup(
+    game: Game,
+    edition: str | None,
+    rules: dict[str, Any],
+    players: Sequence[Player],
+    *,
+    seed: object = 0,
+    method: str = "plain",
+    rotate: bool = False,
+    details: Sequence[str] = (),
+) -> Setup:
+    seated = fill_seats(players, game.seats(rules), game)
+    method = match_name("method", method, METHODS)
+    if method not in game.methods:
+        raise InputError(f"{game.name} has no method '{method}'. Use {' or '.join(game.methods)}.")
+    if details and not game.details:
+        raise InputError(f"{game.name} has no detail tables.")
+    entries = [player.entry for player in seated]
+    game.check(rules, [entry.source or entry.name for entry in entries], method)
+    rotations = len(seated) if rotate and any(entry != entries[0] for entry in entries) else 1
+    metrics = list(game.metrics(rules))
+    if rotations > 1:
+        metrics = _by_policy(metrics, [entry.label for entry in entries]) + metrics
+    manifest = Manifest(
+        package_version=__version__,
+        game=game.name,
+        edition=edition,
+        rules=json.loads(json.dumps(rules)),
+        rules_version=game.rules_version,
+        method=method,
+        policies=entries,
+        seed=whole_number("seed", seed, 0, LARGEST_SEED),
+        rotations=rotations,
+        details=sorted({match_name("detail", name, game.details) for name in details}),
+        metrics=[Column(**dataclasses.asdict(metric)) for metric in metrics],
+    )
+    return Setup(manifest, seated)
+
+
+def policy_column(metric: Metric) -> str:
+    """score_1 is the score in seat 1, and score_policy_1 that of the policy listed second."""
+    return f"{metric.name.rpartition('_')[0]}_policy_{metric.seat}"
+
+
+def _by_policy(metrics: Sequence[Metric], labels: Sequence[str]) -> list[Metric]:
+    by_policy: list[Metric] = []
+    for metric in metrics:
+        if metric.seat is not None:
+            who = labels[metric.seat] + (
+                f" {metric.seat}" if labels.count(labels[metric.seat]) > 1 else ""
+            )
+            seat = f"Seat {metric.seat}"
+            label = (
+                metric.label.replace(seat, who)
+                if seat in metric.label
+                else f"{who}: {metric.name.rpartition('_')[0]}"
+            )
+            by_policy.append(
+                dataclasses.replace(
+                    metric, name=policy_column(metric), label=label, headline=not by_policy
+                )
+            )
+    return by_policy
+
+
+def setting_text(value: object) -> str:
+    """A value as `--set` reads it."""
+    if isinstance(value, list):
+        return ",".join(map(setting_text, value))
+    return value if isinstance(value, str) else json.dumps(value)
+
+
+def changed_options(manifest: Manifest) -> dict[str, Any]:
+    """The options that differ from the edition's, or from the defaults."""
+    game = all_games().get(manifest.game)
+    if game is None or (manifest.edition and manifest.edition not in game.editions):
+        return manifest.rules
+    usual = Rulebook("", manifest.edition, {}).resolve(game, {})
+    return {name: value for name, value in manifest.rules.items() if value != usual.get(name)}
+
+
+def command_line(manifest: Manifest, command: str, *arguments: str) -> str:
+    """A command for this set-up that needs neither the log nor a rule file."""
+    words = ["simstats", command, manifest.game, *arguments]
+    if manifest.edition:
+        words += ["--rules", manifest.edition]
+    for name, value in changed_options(manifest).items():
+        words += ["--set", f"{name}={setting_text(value)}"]
+    typed = [policy.as_typed for policy in manifest.policies]
+    words += ["--policy", ",".join(typed if len(set(typed)) > 1 else typed[:1])]
+    words += ["--seed", str(manifest.seed)]
+    words += ["--method", manifest.method] * manifest.weighted
+    words += ["--rotate"] * (manifest.rotations > 1)
+    return shlex.join(words)
