@@ -1,3 +1,61 @@
-"""Monte Carlo simulation and reports for Tantrix Solitaire and Triominos."""
+"""Monte Carlo simulation and reports for Tantrix Solitaire and Triominos.
+
+The names below and each game's `toolkit` module are the public API. They are imported when first
+used, so that the command line starts at once.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
 __version__ = "1.0.0"
+
+_HOMES = {
+    "run": "commands.run",
+    "compare": "commands.compare",
+    "tournament": "commands.compare",
+    "study": "commands.study",
+    "report": "commands.report",
+    "replay": "commands.replay",
+    "solve": "commands.answers",
+    "advise": "commands.answers",
+    "score": "commands.answers",
+    "list": "commands.listing",
+    "check_policy": "commands.check",
+    "compiled": "policies",
+    "best_move": "policies",
+    "random_below": "policies",
+    "Result": "reporting.result",
+    "InputError": "errors",
+    "PolicyError": "errors",
+}
+# Without `list`, so that a star import does not hide the built-in.
+__all__ = [name for name in _HOMES if name != "list"]
+
+if TYPE_CHECKING:
+    from simstats.commands.answers import advise as advise
+    from simstats.commands.answers import score as score
+    from simstats.commands.answers import solve as solve
+    from simstats.commands.check import check_policy as check_policy
+    from simstats.commands.compare import compare as compare
+    from simstats.commands.compare import tournament as tournament
+    from simstats.commands.listing import list as list
+    from simstats.commands.replay import replay as replay
+    from simstats.commands.report import report as report
+    from simstats.commands.run import run as run
+    from simstats.commands.study import study as study
+    from simstats.errors import InputError as InputError
+    from simstats.errors import PolicyError as PolicyError
+    from simstats.policies import best_move as best_move
+    from simstats.policies import compiled as compiled
+    from simstats.policies import random_below as random_below
+    from simstats.reporting.result import Result as Result
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'simstats' has no attribute {name!r}")
+    return getattr(import_module(f"simstats.{_HOMES[name]}"), name)
+
+
+def __dir__() -> Any:
+    return [*_HOMES, "__version__"]

@@ -1,11 +1,12 @@
 """The one visual style of every figure."""
 
-from collections.abc import Callable
-from typing import Any
+from __future__ import annotations
 
-import matplotlib as mpl
-from matplotlib.figure import Figure
-from matplotlib.rcsetup import cycler
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:  # matplotlib is slow to import, and most runs draw nothing
+    from matplotlib.figure import Figure
 
 # Okabe and Ito's colours, which stay apart under the common forms of colour blindness.
 BLUE, VERMILION, GREEN, ORANGE = "#0072B2", "#D55E00", "#009E73", "#E69F00"
@@ -19,7 +20,7 @@ SETTINGS: Any = {
     "axes.edgecolor": GREY,
     "axes.formatter.useoffset": False,
     "axes.grid": True,
-    "axes.prop_cycle": cycler(color=PALETTE),
+    "axes.prop_cycle": f"cycler(color={PALETTE})",
     "axes.spines.right": False,
     "axes.spines.top": False,
     "axes.titlelocation": "left",
@@ -34,12 +35,16 @@ SETTINGS: Any = {
 
 def new_figure(height: float, width: float = WIDTH) -> Figure:
     """An empty figure that needs no display and that pyplot does not hold on to."""
+    from matplotlib.figure import Figure
+
     return Figure(figsize=(width, height), layout="constrained")
 
 
 def styled(draw: Callable[[], Figure]) -> Figure:
     """Draw a figure in the house style, leaving the caller's matplotlib settings alone."""
-    with mpl.rc_context(SETTINGS):
+    from matplotlib import rc_context
+
+    with rc_context(SETTINGS):
         figure = draw()
         figure.draw_without_rendering()  # ticks are made lazily and must be made in here
     return figure

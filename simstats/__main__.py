@@ -1,0 +1,3 @@
+from simstats.cli import main
+
+main()

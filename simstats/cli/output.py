@@ -1,0 +1,92 @@
+"""Results and errors in a terminal."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Callable
+from contextlib import redirect_stdout
+from typing import TYPE_CHECKING
+
+import typer
+
+from simstats.cli import BAD_INPUT, FAILED, INTERRUPTED
+from simstats.errors import InputError
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+    from simstats.exhibits import Table
+    from simstats.reporting.result import Result
+
+PIPED_WIDTH = 140
+
+
+def present(
+    job: Callable[[], Result | None], as_json: bool = False, tables: int | None = None
+) -> None:
+    """Do a command's work and print its result, with at most so many `tables` a section."""
+    try:
+        with redirect_stdout(sys.stderr):  # what a user's policy prints is no part of the result
+            result = job()
+    except InputError as error:
+        _fail(f"Error: {error}", BAD_INPUT)
+    except KeyboardInterrupt as interruption:
+        _fail(str(interruption) or "Interrupted.", INTERRUPTED)
+    except OSError as error:
+        place = f" ({error.filename})" if error.filename else ""
+        advice = "Finished batches are kept; run the same command again to resume."
+        _fail(f"Error: {error.strerror or error}{place}. {advice}", FAILED)
+    if result and as_json:
+        print(json.dumps(result.to_dict(), indent=2))
+    elif result:
+        _print(result, tables)
+    for warning in result.warnings if result else ():
+        print(f"Warning: {warning}", file=sys.stderr)
+    if result and result.page:
+        print(f"Report: {result.page}", file=sys.stderr)
+
+
+def _fail(message: str, status: int) -> None:
+    print(message, file=sys.stderr)
+    raise typer.Exit(status)
+
+
+def _print(result: Result, tables: int | None) -> None:
+    from rich.console import Console
+
+    if hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(errors="replace")
+    width = None if sys.stdout.isatty() else PIPED_WIDTH
+    console = Console(markup=False, highlight=False, emoji=False, width=width)
+    console.print(result.title, style="bold")
+    for section in result._sections:
+        if len(result._sections) > 1:
+            console.print(f"\n{section.title}", style="bold underline")
+        for finding in section.exhibit.findings:
+            console.print(finding, soft_wrap=not console.is_terminal)
+        for table in section.exhibit.tables[:tables]:
+            _print_table(console, table)
+
+
+def _print_table(console: Console, table: Table) -> None:
+    from rich import box
+    from rich import table as rich_table
+    from rich.text import Text
+
+    # A narrow terminal has no room to repeat the case in every row.
+    by_case = table.shown.columns[0] == "Case" and table.shown.iloc[:, 0].duplicated().any()
+    groups = table.shown.groupby("Case", sort=False) if by_case else [("", table.shown)]
+    for case, rows in groups:
+        rows = rows.iloc[:, int(by_case) :]
+        console.print(f"\n{table.title}{f' to {case}' * by_case}", style="bold")
+        grid = rich_table.Table(
+            box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True
+        )
+        for name in rows.columns:
+            grid.add_column(Text(str(name)), overflow="fold")
+        for row in rows.itertuples(index=False):
+            grid.add_row(*(Text(str(cell)) for cell in row))
+        console.print(grid)
+    if table.note:
+        console.print(table.note, style="dim")

@@ -1,0 +1,32 @@
+"""Arguments that several commands share."""
+
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from simstats.inputs.values import whole_number
+from simstats.progress import Reporter
+from simstats.simulation.runner import Resources
+from simstats.simulation.threads import core_count
+
+Place = str | PathLike[str]
+Settings = Mapping[str, object] | None
+Count = int | float | str | None
+MOST_WORKERS = 512
+
+
+def resources(workers: Count, scheduler: str | None, progress: bool) -> Resources:
+    count = core_count() if workers is None else whole_number("workers", workers, 1, MOST_WORKERS)
+    return Resources(count, scheduler, Reporter(progress))
+
+
+def optional_path(place: Place | None) -> Path | None:
+    return place if place is None or isinstance(place, Path) else Path(place).expanduser()
+
+
+def several(value: Any) -> list[Any]:
+    """One value or a list of them, as a list that is never empty."""
+    is_list = isinstance(value, Sequence) and not isinstance(value, str)
+    has_parameters = is_list and len(value) == 2 and isinstance(value[1], Mapping)
+    return (list(value) or [None]) if is_list and not has_parameters else [value]

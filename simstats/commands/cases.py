@@ -1,0 +1,153 @@
+"""From lists of rules, policies and swept values to the cases that they combine into."""
+
+import itertools
+import math
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from simstats.errors import InputError
+from simstats.games.contract import Game
+from simstats.games.options import Option, Several, parse_settings
+from simstats.inputs.values import items, match_name
+from simstats.simulation.players import Player, Seating, find_players
+from simstats.simulation.rulebook import Rulebook, RulesSource, find_rulebook
+from simstats.simulation.setup import Setup, make_setup, setting_text
+from simstats.simulation.stopping import Goal
+
+MOST_CASES = 200
+
+
+@dataclass
+class Variant:
+    """A case as the user described it."""
+
+    label: str
+    game: Game
+    rulebook: Rulebook
+    settings: dict[str, Any]
+    players: Sequence[Player] = ()
+    series: str = ""
+    position: float | None = None
+
+
+@dataclass
+class PlannedCase:
+    variant: Variant
+    setup: Setup | None = None  # None for a case that is solved
+    goal: Goal = field(default_factory=lambda: Goal(1))
+    solution: dict[str, Any] | None = None
+
+
+def check_case_count(count: int) -> None:
+    if count > MOST_CASES:
+        raise InputError(f"That makes {count:,} cases, and the limit is {MOST_CASES}.")
+
+
+def combine(
+    game: Game,
+    rules: Sequence[RulesSource],
+    settings: Mapping[str, object],
+    policies: Sequence[Seating],
+    sweep: Mapping[str, object],
+    base: Path = Path(),
+) -> tuple[list[Variant], str]:
+    """Every combination, labelled by what varies, and the option to draw curves along, if any."""
+    options = {option.name: option for option in game.options}
+    lists = {
+        match_name("option", key, options): _swept_values(key, each) for key, each in sweep.items()
+    }
+    check_case_count(len(rules) * len(policies) * math.prod(map(len, lists.values())))
+    fixed = parse_settings(game.options, settings)
+    if both := fixed.keys() & lists.keys():
+        raise InputError(f"The option {min(both)} is both set and swept.")
+    axes = [
+        [(name, _parse_swept(options[name], value)) for value in values]
+        for name, values in lists.items()
+    ]
+    along = next(
+        (
+            axis[0][0]
+            for axis in reversed(axes)
+            if len(axis) > 1 and _position(axis[0][1]) is not None
+        ),
+        "",
+    )
+    rulebooks = [find_rulebook(game, each, base) for each in rules]
+    seatings = [find_players(game, each, base) for each in policies]
+    variants = []
+    for rulebook, players, *swept in itertools.product(rulebooks, seatings, *axes):
+        who = " v ".join(player.entry.label for player in players)
+        words = {"": rulebook.label} if len(rules) > 1 else {}
+        words |= {" ": who} if len(policies) > 1 else {}
+        words |= {name: f"{name}={setting_text(value)}" for name, value in swept}
+        series = ", ".join(text for name, text in words.items() if name != along or not along)
+        label = ", ".join(words.values()) or rulebook.label or who
+        position = _position(dict(swept)[along]) if along else None
+        variants.append(
+            Variant(label, game, rulebook, fixed | dict(swept), players, series, position)
+        )
+    places = {(each.series, each.position) for each in variants}
+    return variants, along if len(places) == len(variants) else ""
+
+
+def _swept_values(key: str, values: object) -> list[object]:
+    """In text, the members of a value that is itself a list are joined by / or put in brackets."""
+    if isinstance(values, str) and "[" in values.strip()[1:]:
+        values = re.findall(r"\[([^\[\]]*)\]", values)
+    elif isinstance(values, str) and ";" in values and "," in values:
+        values = values.split(";")
+    listed = items(values[: MOST_CASES + 1] if isinstance(values, range) else values)
+    if not listed:
+        raise InputError(f"The sweep over {key} has no values.")
+    return listed
+
+
+def _parse_swept(option: Option, value: object) -> Any:
+    if isinstance(option, Several):
+        members = items(value.replace("/", ",") if isinstance(value, str) else value)
+        value = members * option.length if len(members) == 1 else members
+    return option.parse(value)
+
+
+def _position(value: Any) -> float | None:
+    value = value[0] if isinstance(value, list) else value
+    return float(value) if type(value) is int else None
+
+
+def plan_sampled(variant: Variant, baseline: Variant | None, goal: Goal, **how: Any) -> PlannedCase:
+    """`how` holds the further arguments of `make_setup`."""
+    game, rulebook = variant.game, variant.rulebook
+    rules = rulebook.resolve(game, variant.settings)
+    if baseline and baseline is not variant and baseline.game is game:
+        game.relate(rules, baseline.rulebook.resolve(game, baseline.settings))
+    setup = make_setup(game, rulebook.edition, rules, variant.players, rotate=True, **how)
+    goal.watched(setup.manifest)
+    return PlannedCase(variant, setup, goal)
+
+
+def pairings(
+    game: Game,
+    rulebook: Rulebook,
+    settings: Mapping[str, object],
+    policies: Sequence[Seating],
+    base: Path = Path(),
+) -> list[Variant]:
+    """Each policy against each other one."""
+    parsed = parse_settings(game.options, settings)
+    if (seats := game.seats(rulebook.resolve(game, parsed))) != 2:
+        raise InputError(
+            f"A tournament needs a game for two, but {game.name} here has {seats} "
+            f"seat{'s' * (seats > 1)}. Use compare."
+        )
+    players = [player for each in policies for player in find_players(game, each, base)]
+    labels = [player.entry.label for player in players]
+    if len(labels) < 2 or len(set(labels)) < len(labels):
+        raise InputError("A tournament needs two or more policies, each with a name of its own.")
+    check_case_count(math.comb(len(players), 2))
+    return [
+        Variant(" v ".join(each.entry.label for each in pair), game, rulebook, parsed, pair)
+        for pair in itertools.combinations(players, 2)
+    ]

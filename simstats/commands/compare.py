@@ -1,0 +1,96 @@
+"""Several set-ups on the same deals."""
+
+import dataclasses
+from collections.abc import Mapping, Sequence
+
+from simstats.commands.arguments import Count, Place, Settings, optional_path, resources, several
+from simstats.commands.cases import combine, pairings, plan_sampled
+from simstats.commands.plans import Plan, carry_out
+from simstats.errors import InputError
+from simstats.games import find_game
+from simstats.inputs.values import items, match_name
+from simstats.logs.collection import Presentation
+from simstats.reporting.result import Result
+from simstats.simulation.players import Seating
+from simstats.simulation.rulebook import RulesSource, find_rulebook
+from simstats.simulation.stopping import Goal
+
+TOURNAMENT_SHARE = 50  # strong policies are slow, so a pairing gets fewer deals than a run
+
+
+def compare(
+    game: str,
+    *,
+    rules: RulesSource | Sequence[RulesSource] = None,
+    set: Settings = None,
+    policy: Seating | Sequence[Seating] = None,
+    sweep: Mapping[str, object] | None = None,
+    show: str | Sequence[str] = (),
+    games: Count = None,
+    seed: int | str = 0,
+    method: str = "plain",
+    time: Count = None,
+    precision: Count = None,
+    metric: str | None = None,
+    detail: str | Sequence[str] = (),
+    workers: Count = None,
+    scheduler: str | None = None,
+    out: Place | None = None,
+    progress: bool = False,
+) -> Result:
+    """Play every combination of rules, policies and swept values, and compare each with the first.
+
+    Each member of a `policy` list is a case. Unlike policies in one case, such as
+    "tactical,greedy", play each deal in every rotation of the seats. `show` names the metrics to
+    compare.
+    """
+    found = find_game(game)
+    goal = Goal.parse(found.usual_games, games, time, precision, metric)
+    variants, swept = combine(found, several(rules), set or {}, several(policy), sweep or {})
+    if len(variants) == 1 and len(variants[0].players) == 1:
+        raise InputError(
+            "There is nothing to compare. Give --rules or --policy twice, or a --sweep."
+        )
+    goal = dataclasses.replace(goal, seconds=goal.seconds / len(variants))
+    details = several(detail) if detail else ()
+    cases = [
+        plan_sampled(each, variants[0], goal, seed=seed, method=method, details=details)
+        for each in variants
+    ]
+    names = {
+        each.name: None for case in cases if case.setup for each in case.setup.manifest.metrics
+    }
+    shown = [match_name("metric", name, names) for name in items(show)]
+    labels = [variant.label for variant in variants]
+    subject = (
+        f"{labels[1]} against {labels[0]}" if len(labels) == 2 else f"{len(labels)} cases compared"
+    )
+    title = f"{found.name}: {labels[0] if len(labels) == 1 else subject}"
+    plan = Plan(title, [(Presentation(swept=swept, metrics=shown), cases)])
+    return carry_out(plan, optional_path(out), resources(workers, scheduler, progress))
+
+
+def tournament(
+    game: str,
+    *,
+    policy: str | Sequence[Seating] | None = None,
+    rules: RulesSource = None,
+    set: Settings = None,
+    games: Count = None,
+    seed: int | str = 0,
+    workers: Count = None,
+    scheduler: str | None = None,
+    out: Place | None = None,
+    progress: bool = False,
+) -> Result:
+    """Play each pair of policies on the same deals, seats rotated, and rate them.
+
+    Without `policy`, the game's own policies take part. The first is rated 0.
+    """
+    found = find_game(game)
+    goal = Goal.parse(found.usual_games // TOURNAMENT_SHARE, games)
+    entrants = several(policy or [each.name for each in found.policies])
+    variants = pairings(found, find_rulebook(found, rules), set or {}, entrants)
+    cases = [plan_sampled(each, None, goal, seed=seed) for each in variants]
+    plan = Plan(f"{found.name} tournament", [(Presentation(kind="tournament"), cases)])
+    return carry_out(plan, optional_path(out), resources(workers, scheduler, progress))

@@ -1,0 +1,94 @@
+"""What there is to play."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+
+from simstats.exhibits import Exhibit, Table
+from simstats.games import all_games, find_game
+from simstats.games.contract import Game
+from simstats.games.options import Option
+from simstats.reporting.result import Result
+from simstats.reporting.sections import Section
+from simstats.simulation.plugins import installed_policies
+from simstats.simulation.rulebook import find_rulebook
+from simstats.simulation.setup import setting_text
+
+
+def list(game: str | None = None) -> Result:
+    """The games with their editions, options and policies. For one game, its metrics too."""
+    games = [find_game(game)] if game else [*all_games().values()]
+    data = {each.name: _describe(each) for each in games}
+    sections = [
+        Section(name, "", _exhibit(each, metrics=bool(game))) for name, each in data.items()
+    ]
+    if installed := installed_policies():
+        table = Table("Policies", pd.DataFrame(installed.items(), columns=["Name", "Function"]))
+        sections.append(Section("Installed policies", "", Exhibit(tables=[table])))
+    return Result("Games", sections, {"games": data, "installed_policies": installed})
+
+
+def _options(options: Sequence[Option], defaults: dict[str, Any]) -> dict[str, Any]:
+    return {
+        each.name: {
+            "default": defaults.get(each.name, each.default),
+            "values": each.allowed(),
+            "meaning": each.meaning,
+        }
+        for each in options
+    }
+
+
+def _describe(game: Game) -> dict[str, Any]:
+    usual = find_rulebook(game, None).resolve(game, {})
+    return {
+        "summary": game.summary,
+        "editions": {name: dict(changes) for name, changes in game.editions.items()},
+        "methods": game.methods,
+        "options": _options([*game.options, *game.solve_options], usual),
+        "policies": {
+            each.name: {"summary": each.summary, "parameters": _options(each.parameters, {})}
+            for each in game.policies
+        },
+        "metrics": {each.name: each.label for each in game.metrics(usual)},
+    }
+
+
+def _exhibit(game: dict[str, Any], *, metrics: bool) -> Exhibit:
+    def default(option: dict[str, Any]) -> str:
+        return "none" if option["default"] in (None, {}) else setting_text(option["default"])
+
+    options = [
+        (name, default(each), each["values"], each["meaning"])
+        for name, each in game["options"].items()
+    ]
+    policies = [
+        (
+            name,
+            " ".join(
+                [
+                    each["summary"],
+                    *(
+                        f"({key}={default(value)}: {value['meaning']})"
+                        for key, value in each["parameters"].items()
+                    ),
+                ]
+            ),
+        )
+        for name, each in game["policies"].items()
+    ]
+    exhibit = Exhibit([game["summary"]])
+    if game["editions"]:
+        exhibit.findings.append(
+            f"Editions: {', '.join(game['editions'])}. The defaults are the first one's."
+        )
+    exhibit.tables = [
+        Table("Options", pd.DataFrame(options, columns=["Option", "Default", "Values", "Meaning"])),
+        Table("Policies", pd.DataFrame(policies, columns=["Policy", "Plays"])),
+    ]
+    if metrics:
+        exhibit.tables.append(
+            Table("Metrics", pd.DataFrame(game["metrics"].items(), columns=["Name", "Metric"]))
+        )
+    return exhibit

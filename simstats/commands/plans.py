@@ -1,0 +1,155 @@
+"""Carrying out sections of cases in one folder, a log for each case, and reporting on them."""
+
+import hashlib
+import json
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from simstats.commands.answers import solution_of
+from simstats.commands.cases import PlannedCase
+from simstats.errors import InputError
+from simstats.logs.collection import INDEX, CaseEntry, Collection, Presentation, SectionEntry
+from simstats.logs.documents import sole_writer
+from simstats.logs.manifest import MANIFEST, Manifest
+from simstats.logs.writing import refuse_foreign_files
+from simstats.reporting.assembly import Known, distinct, result_of_collection
+from simstats.reporting.pages import REPORT_FOLDER
+from simstats.reporting.result import Result, slug
+from simstats.simulation.runner import Interrupted, Resources, simulate
+
+# Passed as the folder, this stands for one below it that is named after the cases.
+AUTOMATIC = Path("simstats-out")
+
+
+@dataclass
+class Plan:
+    title: str
+    sections: Sequence[tuple[Presentation, Sequence[PlannedCase]]]
+    intro: str = ""
+    command: str = ""
+
+    @property
+    def cases(self) -> list[PlannedCase]:
+        return [case for _, cases in self.sections for case in cases]
+
+    @property
+    def manifests(self) -> dict[str, Manifest]:
+        return {
+            each.setup.manifest.fingerprint(): each.setup.manifest
+            for each in self.cases
+            if each.setup
+        }
+
+
+def carry_out(plan: Plan, out: Path | None, resources: Resources) -> Result:
+    with _folder_for(plan, out) as folder:
+        _stored_folders(plan, folder)
+        with sole_writer(folder):
+            names = _stored_folders(plan, folder)
+            _solve(plan, resources)
+            collection = _index(plan, names)
+            collection.write(folder / INDEX)
+            try:
+                known = _play(plan, collection, folder, resources)
+            except Interrupted:
+                if out is None:
+                    raise Interrupted(
+                        "Interrupted. With an output folder the games would be kept."
+                    ) from None
+                raise Interrupted(
+                    f"Interrupted. The finished games are kept in {folder}. Run the same command "
+                    "again to resume."
+                ) from None
+            collection.write(folder / INDEX)
+            result = result_of_collection(folder, collection, known)
+            if out is not None:
+                result.save(folder / REPORT_FOLDER)
+            return result
+
+
+@contextmanager
+def _folder_for(plan: Plan, out: Path | None) -> Iterator[Path]:
+    if out is None:  # pairing reads the games back, so they need a place for now
+        with tempfile.TemporaryDirectory(prefix="simstats-") as folder:
+            yield Path(folder)
+    elif out is AUTOMATIC:
+        digest = hashlib.sha256(json.dumps([plan.title, *plan.manifests]).encode()).hexdigest()
+        yield out / f"{slug(plan.title, 40)}-{digest[:8]}"
+    else:
+        yield out
+
+
+def _stored_folders(plan: Plan, folder: Path) -> dict[str, str]:
+    """The folder of each case that is there already. Cases may be added, but not changed."""
+    if not (folder / INDEX).exists():
+        if (folder / MANIFEST).exists():
+            raise InputError(f"{folder} holds the log of a single run. Choose another folder.")
+        refuse_foreign_files(folder)
+        return {}
+    Collection.read(folder / INDEX)
+    names, wanted = {}, plan.manifests
+    for path in sorted(folder.glob(f"*/{MANIFEST}")):
+        stored = Manifest.read(path)
+        if stored.fingerprint() not in wanted:
+            nearest = max(wanted.values(), key=stored.likeness, default=None)
+            reason = f": {nearest.difference_from(stored)}" if nearest else ""
+            raise InputError(
+                f"{path.parent} holds a log of a different set-up{reason}. "
+                "Choose another folder, or remove that case's."
+            )
+        names[stored.fingerprint()] = path.parent.name
+    return names
+
+
+def _solve(plan: Plan, resources: Resources) -> None:
+    solved = {}
+    for case in plan.cases:
+        if case.setup is None and case.solution is None:
+            variant = case.variant
+            key = json.dumps(
+                [variant.game.name, variant.rulebook.label, variant.settings], sort_keys=True
+            )
+            if key not in solved:
+                solved[key] = solution_of(
+                    variant.game, variant.rulebook, variant.settings, resources
+                )
+            case.solution = solved[key]
+
+
+def _index(plan: Plan, names: dict[str, str]) -> Collection:
+    sections = []
+    for how, cases in plan.sections:
+        entries = []
+        for case, label in zip(
+            cases, distinct([case.variant.label for case in cases]), strict=True
+        ):
+            variant = case.variant
+            entry = CaseEntry(
+                label=label,
+                game=variant.game.name,
+                series=variant.series,
+                position=variant.position,
+                solution=case.solution,
+            )
+            if case.setup:
+                fingerprint = case.setup.manifest.fingerprint()
+                entry.folder = names.setdefault(fingerprint, f"{slug(label, 40)}-{fingerprint[:8]}")
+                entry.deals = None if case.goal.open_ended else case.goal.deals
+            entries.append(entry)
+        sections.append(SectionEntry(**how.model_dump(), cases=entries))
+    return Collection(title=plan.title, intro=plan.intro, command=plan.command, sections=sections)
+
+
+def _play(plan: Plan, collection: Collection, folder: Path, resources: Resources) -> Known:
+    known: Known = {}
+    entries = [entry for section in collection.sections for entry in section.cases]
+    for number, (case, entry) in enumerate(zip(plan.cases, entries, strict=True), start=1):
+        if case.setup and entry.folder and (entry.folder, entry.deals) not in known:
+            title = f"case {number} of {len(entries)}, {entry.label}"
+            finished = simulate(case.setup, case.goal, resources, folder / entry.folder, title)
+            entry.deals, entry.notes = finished.summary.deals, finished.notes
+            known[entry.folder, entry.deals] = finished.summary
+    return known

@@ -1,0 +1,183 @@
+"""One game, move by move."""
+
+import math
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from simstats.commands.arguments import Place, Settings, optional_path
+from simstats.commands.pictures import PICTURES, deliver, write_file
+from simstats.errors import InputError, quote
+from simstats.exhibits import Exhibit, Plot, Table
+from simstats.games import all_games, find_game
+from simstats.games.contract import Game, Playthrough
+from simstats.games.options import parse_settings
+from simstats.inputs.values import match_name, plain, whole_number
+from simstats.logs.collection import INDEX
+from simstats.logs.manifest import MANIFEST, Manifest, PolicyEntry
+from simstats.logs.parts import list_parts, read_part
+from simstats.logs.reading import read_manifest
+from simstats.reporting.exports import csv_bytes
+from simstats.reporting.figures.playthroughs import MOST_ROUNDS_DRAWN, animation, stills
+from simstats.reporting.provenance import title_of
+from simstats.reporting.result import Result
+from simstats.reporting.sections import Section
+from simstats.simulation.players import Player, Seating, find_players
+from simstats.simulation.rulebook import Rulebook, RulesSource, find_rulebook
+from simstats.simulation.setup import Setup, make_setup
+from simstats.simulation.stopping import MOST_DEALS
+from simstats.simulation.threads import interruptibly
+from simstats.simulation.worker import Control, Worker
+
+OUTPUTS = (*PICTURES, ".gif", ".csv", ".txt", "")
+
+
+def replay(
+    source: Place,
+    index: int | str,
+    *,
+    policy: Seating = None,
+    round: int | str | None = None,
+    out: Place | None = None,
+    rules: RulesSource = None,
+    set: Settings = None,
+    seed: int | str | None = None,
+    method: str | None = None,
+    rotate: bool = False,
+) -> Result:
+    """Play one game of a log again. A user's policy must be given again, unchanged.
+
+    `source` may also name a game, whose set-up the last five arguments then give as for `run`.
+    `out` is a picture, an animation (.gif), a table (.csv, .txt) or a folder for a report.
+    """
+    folder, path = Path(source), optional_path(out)
+    if path and path.suffix.lower() not in OUTPUTS:
+        raise InputError(f"Cannot write {path}: use one of {', '.join(OUTPUTS[:-1])}, or a folder.")
+    is_logged = (folder / MANIFEST).exists() or plain(source) not in map(plain, all_games())
+    if is_logged:
+        if rules or set or method or rotate or seed is not None:
+            raise InputError("A logged game is replayed under its log's rules, seed and method.")
+        setup, last = _logged_setup(folder, policy)
+    else:
+        game, last = find_game(str(source)), MOST_DEALS
+        rulebook = find_rulebook(game, rules)
+        resolved = rulebook.resolve(game, parse_settings(game.options, set or {}))
+        players = find_players(game, policy)
+        setup = make_setup(
+            game,
+            rulebook.edition,
+            resolved,
+            players,
+            seed=seed or 0,
+            method=method or "plain",
+            rotate=rotate,
+        )
+    number = whole_number("The game's index", index, 0, last)
+    playthrough, row = interruptibly(lambda: Worker(setup).replay(number, Control()))
+    if is_logged:
+        _check_against_log(folder, number, row)
+    count = len(playthrough.round_ends)
+    rounds = range(count) if round is None else [whole_number("round", round, 1, count) - 1]
+    title = f"Game {number} of {title_of(setup.manifest)}, seed {setup.manifest.seed}"
+    return _deliver(title, playthrough, rounds, {"index": number, "metrics": row}, path)
+
+
+def _logged_setup(folder: Path, policy: Seating) -> tuple[Setup, int]:
+    """The log's set-up, checked like any other input, and the index of its last game."""
+    if (folder / INDEX).exists():
+        cases = ", ".join(sorted(path.parent.name for path in folder.glob(f"*/{MANIFEST}"))[:8])
+        raise InputError(f"{folder} holds several logs. Name the folder of one of them: {cases}.")
+    stored = read_manifest(folder)
+    game = find_game(stored.game)
+    if stored.rules_version != game.rules_version:
+        raise InputError(
+            f"{folder} was played under version {stored.rules_version} of the rules, and this is "
+            f"version {game.rules_version}. Replay it with simstats {stored.package_version}."
+        )
+    rules = Rulebook("", None, {}).resolve(game, parse_settings(game.options, stored.rules))
+    given = [] if policy is None else find_players(game, policy)
+    players = [_logged_player(game, entry, given) for entry in stored.policies]
+    if strangers := {each.entry.name for each in given} - {each.name for each in stored.policies}:
+        raise InputError(f"The log was played by {stored.policy_label}, not by {min(strangers)}.")
+    setup = make_setup(
+        game,
+        stored.edition,
+        rules,
+        players,
+        seed=stored.seed,
+        method=stored.method,
+        rotate=stored.rotations > 1,
+    )
+    # A game that a policy failed in is wanted but not stored, and is the one most worth replaying.
+    logged = max([stored.games, *(part.stop * stored.rotations for part in list_parts(folder))])
+    return setup, max(logged, stored.games_wanted or logged + stored.rotations) - 1
+
+
+def _logged_player(game: Game, entry: PolicyEntry, given: Sequence[Player]) -> Player:
+    if entry.source_hash is None:
+        # Only a built-in name passes, so a log can never make this load code.
+        name = match_name("policy", entry.name, [each.name for each in game.policies])
+        return find_players(game, (name, entry.parameters))[0]
+    namesakes = [each for each in given if each.entry.name == entry.name and not each.built_in]
+    if not namesakes:
+        raise InputError(
+            f"The log was played by the user's policy {quote(entry.source or entry.name)}. "
+            "A log never loads code, so give it again with --policy."
+        )
+    for player in namesakes:
+        if player.entry.source_hash == entry.source_hash:
+            return Player(entry, function=player.function, home=player.home)
+    raise InputError(
+        f"The policy {entry.name} has changed since the log was written: its hash differs."
+    )
+
+
+def _check_against_log(folder: Path, number: int, row: dict[str, float]) -> None:
+    stored: Manifest = read_manifest(folder)
+    names = [metric.name for metric in stored.metrics if metric.name in row]
+    for part in list_parts(folder):
+        if part.start <= number // stored.rotations < part.stop:
+            columns = read_part(folder, part, stored, names)
+            for name in names:
+                logged = columns[name][number - part.start * stored.rotations]
+                if not math.isclose(logged, row[name]):
+                    raise InputError(
+                        f"Game {number} does not replay as it was logged: {name} is {row[name]}, "
+                        "not "
+                        f"{logged}. A policy must take its random numbers from the view and keep "
+                        "no state."
+                    )
+
+
+def _deliver(
+    title: str,
+    playthrough: Playthrough,
+    rounds: Sequence[int],
+    data: dict[str, object],
+    path: Path | None,
+) -> Result:
+    ends = [-1, *playthrough.round_ends]
+    rows = range(ends[rounds[0]] + 1, ends[rounds[-1] + 1] + 1)
+    steps = playthrough.steps.iloc[rows.start : rows.stop]
+    caption = "The table at the end" + (" of each round." if len(rounds) > 1 else ".")
+    caption += f" Only the first {MOST_ROUNDS_DRAWN} rounds are drawn." * (
+        len(rounds) > MOST_ROUNDS_DRAWN
+    )
+    exhibit = Exhibit(
+        [playthrough.outcome],
+        [Plot("Table", caption, partial(stills, playthrough, rounds))],
+        [Table("Moves", steps)],
+    )
+    data |= {"outcome": playthrough.outcome, "moves": steps.to_dict("records")}
+    result = Result(title, [Section("", "", exhibit)], data)
+    if path is None or path.suffix.lower() in (*PICTURES, ""):
+        return deliver(result, path)
+    if path.suffix.lower() == ".gif":
+        write_file(path, animation(playthrough, rows))
+    elif path.suffix.lower() == ".csv":
+        write_file(path, csv_bytes(playthrough.record(rounds[0]) if playthrough.record else steps))
+    else:
+        write_file(
+            path, f"{title}\n{steps.to_string(index=False)}\n{playthrough.outcome}\n".encode()
+        )
+    return result

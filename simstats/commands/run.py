@@ -1,0 +1,63 @@
+"""Play many games under one set-up."""
+
+from collections.abc import Sequence
+
+from simstats.commands.arguments import Count, Place, Settings, optional_path, resources, several
+from simstats.games import find_game
+from simstats.games.options import parse_settings
+from simstats.reporting.assembly import result_of_run
+from simstats.reporting.cases import Sampled
+from simstats.reporting.provenance import title_of
+from simstats.reporting.result import Result
+from simstats.simulation.players import Seating, find_players
+from simstats.simulation.rulebook import RulesSource, find_rulebook
+from simstats.simulation.runner import simulate
+from simstats.simulation.setup import make_setup
+from simstats.simulation.stopping import Goal
+
+
+def run(
+    game: str,
+    *,
+    rules: RulesSource = None,
+    set: Settings = None,
+    policy: Seating = None,
+    games: Count = None,
+    seed: int | str = 0,
+    method: str = "plain",
+    rotate: bool = False,
+    time: Count = None,
+    precision: Count = None,
+    metric: str | None = None,
+    detail: str | Sequence[str] = (),
+    workers: Count = None,
+    scheduler: str | None = None,
+    out: Place | None = None,
+    progress: bool = False,
+) -> Result:
+    """Play games and summarise them. With `out` they are logged, and a stored run is resumed.
+
+    `policy` is a name, a function, a pair of either with a dict of parameters, or a list with one
+    of those for each seat. The other arguments are the flags of `simstats run`.
+
+    >>> run("line-patience", set={"tiles": 5}, games=1000).metrics.index.tolist()[:2]
+    ['win', 'longest']
+    """
+    found = find_game(game)
+    goal = Goal.parse(found.usual_games, games, time, precision, metric)
+    rulebook = find_rulebook(found, rules)
+    setup = make_setup(
+        found,
+        rulebook.edition,
+        rulebook.resolve(found, parse_settings(found.options, set or {})),
+        find_players(found, policy),
+        seed=seed,
+        method=method,
+        rotate=rotate,
+        details=several(detail) if detail else (),
+    )
+    means = resources(workers, scheduler, progress)
+    finished = simulate(setup, goal, means, optional_path(out), title_of(setup.manifest))
+    return result_of_run(
+        Sampled(setup.manifest.policy_label, finished.summary, notes=finished.notes)
+    )

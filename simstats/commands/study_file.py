@@ -1,0 +1,107 @@
+"""The format of a study file."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+
+from simstats.errors import InputError, quote
+from simstats.inputs.toml import read_toml
+from simstats.inputs.values import items, match_name, plain
+from simstats.logs.documents import FORMAT_VERSION
+
+Texts = Annotated[
+    list[str], BeforeValidator(lambda each: each if isinstance(each, list) else [each])
+]
+Names = Annotated[list[str], BeforeValidator(items)]
+Line = Annotated[
+    str, BeforeValidator(lambda each: " ".join(each.split()) if isinstance(each, str) else each)
+]
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _match_keys(cls, content: Any) -> Any:
+        if not isinstance(content, Mapping):
+            return content
+        named = {}
+        for key, value in content.items():
+            name = match_name("key", key, cls.model_fields)
+            if name in named:
+                raise InputError(f"The key {name} is given twice.")
+            named[name] = value
+        return named
+
+
+class _Playable(_Part):
+    """What a case inherits from its section if it does not say."""
+
+    game: str = ""
+    set: dict[str, Any] = {}
+    method: str = ""
+    games: Any = None
+
+
+class CaseText(_Playable):
+    label: Line = ""
+    rules: str | None = None
+    policy: str | None = None
+    solve: bool = False
+    stored: str = ""
+
+
+class SectionText(_Playable):
+    title: Line = ""
+    text: str = ""
+    kind: Annotated[Literal["compare", "tournament", "solve"], BeforeValidator(plain)] = "compare"
+    rules: Texts = []
+    policy: Texts = []
+    sweep: dict[str, Any] = {}
+    metrics: Names = []
+    scale: Annotated[Literal["linear", "log"], BeforeValidator(plain)] = "linear"
+    by: str = ""
+    along: str = ""
+    analyses: Names = []
+    findings: Texts = []
+    case: list[CaseText] = []
+
+
+class StudyText(_Part):
+    format_version: int = FORMAT_VERSION
+    title: Line = ""
+    intro: str = ""
+    game: str = ""
+    games: Any = None
+    seed: Any = 0
+    section: list[SectionText] = []
+
+
+def read_study(path: Path) -> StudyText:
+    keys = {*StudyText.model_fields, *SectionText.model_fields, *CaseText.model_fields}
+    content = read_toml(path, "study file", keys)
+    version = content.get("format_version", FORMAT_VERSION)
+    if isinstance(version, int) and version > FORMAT_VERSION:
+        raise InputError(
+            f"{path} has format {version}, which is newer than this simstats can read."
+        )
+    try:
+        study = StudyText.model_validate(content)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        where = "".join(
+            f" {each + 1}" if isinstance(each, int) else f", {each}" for each in problem["loc"]
+        )
+        cause = (
+            problem.get("ctx", {}).get("error")
+            or f"{problem['msg']}, not {quote(problem['input'])}."
+        )
+        raise InputError(f"{path}{where}: {cause}") from None
+    if not study.section:
+        raise InputError(
+            f"{path} has no [[section]]. 'simstats study NEW.toml --template' writes an example."
+        )
+    return study

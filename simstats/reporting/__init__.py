@@ -1,0 +1,1 @@
+"""From logs to findings, figures, tables and pages."""

@@ -1,0 +1,161 @@
+"""One case of a report: a log's summary, or an exact answer."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+import pandas as pd
+
+from simstats.games import all_games
+from simstats.logs.manifest import Column, Manifest
+from simstats.logs.reading import Log
+from simstats.logs.summary import Summary
+from simstats.stats.intervals import FEWEST_EFFECTIVE, Estimate
+from simstats.stats.wording import in_words, value_and_interval
+
+EXACT_WIN = Column(name="win", label="Deals won", rate=True, headline=True)
+
+
+@dataclass
+class Exact:
+    """A solved case. If the answer counts deals won, it can stand among sampled win rates."""
+
+    label: str
+    game: str
+    solution: dict[str, Any]
+    series: str = ""
+    position: float | None = None
+
+    @property
+    def metrics(self) -> dict[str, Column]:
+        return {"win": EXACT_WIN} if {"deals_won", "deals"} <= self.solution.keys() else {}
+
+    def estimate(self, name: str) -> Estimate:
+        return Estimate.exact(self.solution["deals_won"] / self.solution["deals"])
+
+    def words(self, name: str) -> str:
+        value, _ = value_and_interval(self.estimate(name), rate=True)
+        return f"{value} (exactly {self.solution['deals_won']:,} of {self.solution['deals']:,})"
+
+    def data(self) -> dict[str, Any]:
+        return {"label": self.label, "game": self.game, "solution": self.solution}
+
+
+@dataclass
+class Sampled:
+    label: str
+    summary: Summary
+    log: Log | None = None
+    series: str = ""
+    position: float | None = None
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def manifest(self) -> Manifest:
+        return self.summary.manifest
+
+    @property
+    def game(self) -> str:
+        return self.manifest.game
+
+    @property
+    def metrics(self) -> dict[str, Column]:
+        return {metric.name: metric for metric in self.manifest.metrics}
+
+    def estimate(self, name: str) -> Estimate:
+        return self.summary.estimate(self.metrics[name])
+
+    def words(self, name: str) -> str:
+        return in_words(self.estimate(name), rate=self.metrics[name].rate)
+
+    def size_in_words(self) -> str:
+        size = f"{self.summary.games:,} games"
+        if self.manifest.rotations > 1:
+            size += f" ({self.summary.deals:,} deals, seats rotated)"
+        return f"{size}, seed {self.manifest.seed}"
+
+    def warnings(self) -> list[str]:
+        warnings, summary = list(self.notes), self.summary
+        if self.log and self.log.deals < self.log.wanted:
+            warnings.append(
+                f"The run is unfinished: it has {summary.games:,} of "
+                f"{self.log.wanted * self.manifest.rotations:,} games. Run its command again to "
+                "go on."
+            )
+        for name, metric in self.metrics.items():
+            if metric.alarm and summary.moments[name].total:
+                warnings.append(f"{self.words(name)} of the games {metric.alarm}.")
+            if metric.widened_by and summary.moments[metric.widened_by].total:
+                warnings.append(
+                    f"{self.words(metric.widened_by)} of the deals were left undecided. "
+                    f"The interval of {name} allows for either outcome."
+                )
+        for metric in main_metrics(self.manifest):
+            if not summary.is_trusted(metric):
+                warnings.append(
+                    f"The interval of {metric.name} cannot be trusted: its effective sample size "
+                    "is "
+                    f"{summary.moments[metric.name].effective_size:.0f}, below {FEWEST_EFFECTIVE}. "
+                    "Play more games."
+                )
+        return warnings + self._no_wins()
+
+    def _no_wins(self) -> list[str]:
+        manifest, lead = self.manifest, self.manifest.metrics[0]
+        if not lead.rate or self.summary.moments[lead.name].total or self.game not in all_games():
+            return []
+        policies = [policy.name for policy in manifest.policies]
+        hint = all_games()[self.game].hint_for_no_wins(manifest.rules, policies, manifest.method)
+        return [f"No game counted for “{lead.label}”, so only an upper limit is known. {hint}"]
+
+    def figures_of(self, name: str) -> dict[str, float]:
+        figures = asdict(self.estimate(name))
+        if self.manifest.weighted:
+            figures["effective_sample_size"] = self.summary.moments[name].effective_size
+        return figures
+
+    def frame(self) -> pd.DataFrame:
+        rows = {name: self.figures_of(name) for name in self.metrics}
+        frame = pd.DataFrame.from_dict(rows, orient="index").rename_axis("metric")
+        return frame.assign(games=self.summary.games, seed=self.manifest.seed)
+
+    def data(self) -> dict[str, Any]:
+        manifest = self.manifest
+        return {
+            "label": self.label,
+            "game": manifest.game,
+            "rules": manifest.rules,
+            "policies": [policy.label for policy in manifest.policies],
+            "method": manifest.method,
+            "seed": manifest.seed,
+            "games": self.summary.games,
+            "deals": self.summary.deals,
+            "metrics": {name: self.figures_of(name) for name in self.metrics},
+        }
+
+
+Case = Sampled | Exact
+
+
+def main_metrics(manifest: Manifest) -> list[Column]:
+    """The first metric and the headline ones."""
+    return [each for each in manifest.metrics if each.headline or each is manifest.metrics[0]]
+
+
+def metrics_frame(cases: Sequence[Case]) -> pd.DataFrame:
+    """Every estimate of every case, indexed by case and metric."""
+    frames = [
+        case.frame()
+        if isinstance(case, Sampled)
+        else pd.DataFrame(
+            [asdict(case.estimate(name)) | {"games": math.nan} for name in case.metrics],
+            index=pd.Index(case.metrics, name="metric"),
+        )
+        for case in cases
+    ]
+    return pd.concat(frames, keys=[case.label for case in cases], names=["case"])
+
+
+def lower_first(label: str) -> str:
+    return label[:1].lower() + label[1:]

@@ -1,0 +1,70 @@
+"""Paired differences between logs, read side by side."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+
+import numpy as np
+
+from simstats.logs.reading import Log
+from simstats.logs.summary import observations
+from simstats.reporting.cases import Sampled
+from simstats.stats.intervals import Estimate
+from simstats.stats.paired import Difference, Pairs, paired_difference
+
+DEALS_AT_A_TIME = 2**17
+NO_DIFFERENCE = Difference(Estimate.exact(0.0), 0.0, float("nan"))
+
+Differences = dict[str, dict[str, Difference]]  # by case and metric
+
+
+def differences_from(
+    baseline: Sampled, variants: Sequence[Sampled], names: Sequence[str]
+) -> Differences:
+    """The intervals hold for all the differences together (Bonferroni's correction)."""
+    shared = {
+        each.label: [name for name in names if name in each.metrics and name in baseline.metrics]
+        for each in variants
+    }
+    alpha = min(case.manifest.alpha for case in (baseline, *variants))
+    alpha /= max(1, sum(map(len, shared.values())))
+    return {each.label: _compare(baseline, each, shared[each.label], alpha) for each in variants}
+
+
+def _compare(
+    baseline: Sampled, variant: Sampled, names: list[str], alpha: float
+) -> dict[str, Difference]:
+    assert baseline.log is not None and variant.log is not None
+    same_setup = baseline.manifest.identity() == variant.manifest.identity()
+    if same_setup and baseline.summary.deals == variant.summary.deals:
+        return dict.fromkeys(names, NO_DIFFERENCE)
+    pairs: dict[str, Pairs] = defaultdict(Pairs)
+    deals = min(baseline.log.deals, variant.log.deals)
+    for old, new in zip(
+        by_deal(baseline.log, names, deals), by_deal(variant.log, names, deals), strict=True
+    ):
+        for name in names:
+            pairs[name] += Pairs.of(old[name], new[name])
+    return {
+        name: paired_difference(
+            baseline.summary.moments[name],
+            variant.summary.moments[name],
+            pairs[name],
+            rate=baseline.metrics[name].rate
+            and not (baseline.manifest.weighted and variant.manifest.weighted),
+            alpha=alpha,
+        )
+        for name in names
+    }
+
+
+def by_deal(log: Log, names: Sequence[str], deals: int) -> Iterator[dict[str, np.ndarray]]:
+    """Observations in chunks that are cut alike for every log."""
+    for start in range(0, deals, DEALS_AT_A_TIME):
+        columns = log.read(names, start, min(deals, start + DEALS_AT_A_TIME))
+        yield {name: observations(columns, name, log.manifest) for name in names}
+
+
+def difference_data(difference: Difference) -> dict[str, float]:
+    extras = {"effect": difference.effect, "pairing_gain": difference.pairing_gain}
+    return asdict(difference.estimate) | extras

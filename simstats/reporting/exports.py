@@ -1,0 +1,41 @@
+"""Figures and tables as the bytes of files."""
+
+import io
+import re
+from typing import Any
+
+import pandas as pd
+from matplotlib import rc_context
+from matplotlib.figure import Figure
+from PIL import Image
+
+PNG_DPI = 160
+# Without a date, the same logs give the same files.
+METADATA: dict[str, Any] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+FORMULA_START = re.compile(r"\s*[=+\-@]|[\t\r]")
+NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
+
+
+def figure_bytes(figure: Figure, kind: str) -> bytes:
+    buffer = io.BytesIO()
+    with rc_context({"svg.hashsalt": "simstats", "text.parse_math": False}):
+        figure.savefig(buffer, format=kind, dpi=PNG_DPI, metadata=METADATA.get(kind))
+    if kind != "png":
+        return buffer.getvalue()
+    # Charts have few colours, and a palette makes the page a third of the size.
+    small = io.BytesIO()
+    picture = Image.open(buffer).convert("RGB")
+    picture.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(small, "png")
+    return small.getvalue()
+
+
+def csv_bytes(frame: pd.DataFrame) -> bytes:
+    """With a byte-order mark, by which spreadsheets know UTF-8."""
+    safe = frame.map(_as_text).rename(columns=_as_text)
+    return safe.to_csv(index=False, lineterminator="\n").encode("utf-8-sig")
+
+
+def _as_text(cell: object) -> object:
+    """A spreadsheet would run text that starts like a formula."""
+    is_risky = isinstance(cell, str) and FORMULA_START.match(cell) and not NUMBER.fullmatch(cell)
+    return f"'{cell}" if is_risky else cell

@@ -1,0 +1,1 @@
+"""The charts. Each function takes plain estimates and returns a matplotlib Figure."""

@@ -1,0 +1,94 @@
+"""Charts of whole distributions."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from simstats.reporting.figures.axes import (
+    add_legend,
+    fitted,
+    format_axis,
+    legend_height,
+    look,
+    name_rows,
+    panels,
+    row_height,
+)
+from simstats.stats.distributions import Histogram, cumulative_band, quantile_estimate
+from simstats.stats.intervals import exact_interval
+from simstats.style import BLUE, INK, new_figure
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+Spread = tuple[Histogram, float]  # and the number of independent observations behind it
+MOST_BINS = 50
+TAIL = 0.0005  # the share at each end that may fall outside the chart
+
+
+def _edges(spreads: Mapping[str, Spread]) -> np.ndarray:
+    histograms = [histogram for histogram, _ in spreads.values()]
+    low = min(each.quantile(TAIL) for each in histograms)
+    high = max(each.quantile(1 - TAIL) for each in histograms)
+    if any((each.values % 1).any() for each in histograms):
+        return np.linspace(low - 1e-3, high + 1e-3, MOST_BINS)
+    scale = 10 ** max(0, math.floor(math.log10(max(1, high - low) / MOST_BINS)))
+    width = next(
+        step * scale for step in (1, 2, 5, 10, 20) if (high - low) / (step * scale) < MOST_BINS
+    )
+    return np.arange(low // width * width, high + width + 1, width) - 0.5
+
+
+def histograms(title: str, spreads: Mapping[str, Spread]) -> Figure:
+    """Histograms beside cumulative curves, each with its band."""
+    figure, (left, right) = panels(2, 2, 2.8, extra=legend_height(list(spreads)))
+    edges, handles = _edges(spreads), []
+    for index, (histogram, count) in enumerate(spreads.values()):
+        style, cumulative = look(index), histogram.share_up_to(edges)
+        shares = np.diff(cumulative)
+        low, high = exact_interval(shares * count, count)
+        if len(spreads) == 1:
+            left.bar(edges[:-1] + np.diff(edges) / 2, shares, np.diff(edges) * 0.9, color=BLUE)
+            left.vlines(edges[:-1] + np.diff(edges) / 2, low, high, color=INK, linewidth=1)
+        else:
+            left.stairs(shares, edges, linewidth=1.3, **style)
+            left.stairs(high, edges, baseline=low, fill=True, color=style["color"], alpha=0.22)
+        steps = np.linspace(edges[0], edges[-1], 400)
+        curve, reach = histogram.share_up_to(steps), cumulative_band(count)
+        band = np.clip([curve - reach, curve + reach], 0, 1)
+        right.fill_between(steps, *band, color=style["color"], alpha=0.22, linewidth=0)
+        handles += right.plot(steps, curve, linewidth=1.3, **style)
+    width = edges[1] - edges[0]
+    left.set_ylabel("Share of games" + (f" (bins of {width:,.0f})" if width >= 2 else ""))
+    right.set_ylabel("Share at or below")
+    for axes in (left, right):
+        axes.set_xlabel(fitted(title, 40))
+        format_axis(axes.xaxis, rate=False, ticks=7 if edges[-1] < 1000 else 4)
+        axes.locator_params(axis="x", integer=width >= 1)
+        format_axis(axes.yaxis, rate=True)
+    add_legend(figure, handles, list(spreads))
+    return figure
+
+
+def boxes(title: str, spreads: Mapping[str, Spread]) -> Figure:
+    """For more cases than overlaid curves can bear."""
+    labels = list(spreads)
+    figure = new_figure(len(labels) * row_height(labels) + 0.7)
+    axes = figure.subplots()
+    for row, (histogram, count) in enumerate(spreads.values()):
+        axes.hlines(
+            row, histogram.quantile(0.05), histogram.quantile(0.95), color=BLUE, linewidth=1
+        )
+        axes.hlines(
+            row, histogram.quantile(0.25), histogram.quantile(0.75), color=BLUE, linewidth=7
+        )
+        median = quantile_estimate(histogram, 0.5, count)
+        axes.plot([median.low, median.high], [row, row], "|-", color=INK, markersize=11)
+    name_rows(axes, labels)
+    format_axis(axes.xaxis, rate=False, ticks=7)
+    axes.set_xlabel(fitted(title, 60))
+    return figure

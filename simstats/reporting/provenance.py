@@ -1,0 +1,102 @@
+"""The set-up behind a report: rules, policies, seeds, sample sizes, versions and commands."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from simstats import __version__
+from simstats.exhibits import Table
+from simstats.logs.manifest import Manifest
+from simstats.reporting.cases import Exact, Sampled
+from simstats.reporting.sections import Section
+from simstats.simulation.setup import changed_options, command_line, setting_text
+from simstats.stats.intervals import ALPHA
+
+
+def rules_in_words(manifest: Manifest) -> str:
+    """The edition and what differs from it. A table of options is too long to spell out here."""
+    changes = changed_options(manifest)
+    settings = [
+        f"{name}={setting_text(value)}"
+        for name, value in changes.items()
+        if not isinstance(value, dict)
+    ]
+    return ", ".join(filter(None, [manifest.edition, *settings]))
+
+
+def title_of(manifest: Manifest) -> str:
+    rules, method = rules_in_words(manifest), f", {manifest.method} sampling" * manifest.weighted
+    return f"{manifest.game}{f' ({rules})' * bool(rules)} played by {manifest.policy_label}{method}"
+
+
+def _distinct(sections: Sequence[Section]) -> list[Sampled]:
+    cases = (case for section in sections for case in section.cases if isinstance(case, Sampled))
+    distinct: dict[tuple[str, int], Sampled] = {}
+    for case in cases:
+        distinct.setdefault((case.manifest.fingerprint(), case.summary.deals), case)
+    return list(distinct.values())
+
+
+def run_command(case: Sampled) -> str:
+    return f"{command_line(case.manifest, 'run')} --games {case.summary.deals}"
+
+
+def setup_tables(sections: Sequence[Section]) -> list[Table]:
+    cases = _distinct(sections)
+    if not cases:
+        return []
+    shown = pd.DataFrame(
+        {
+            "Case": case.label,
+            "Game": case.game,
+            "Rules": rules_in_words(case.manifest) or "defaults",
+            "Policy": case.manifest.policy_label + ", rotated" * (case.manifest.rotations > 1),
+            "Method": case.manifest.method,
+            "Games": f"{case.summary.games:,}",
+            "Seed": str(case.manifest.seed),
+        }
+        for case in cases
+    )
+    exact = shown.assign(
+        Games=[case.summary.games for case in cases], Command=list(map(run_command, cases))
+    )
+    tables = [Table("Cases", shown, exact)]
+    for game, case in {case.game: case for case in reversed(cases)}.items():
+        rules = [
+            (name, setting_text(value))
+            for name, value in case.manifest.rules.items()
+            if value != {}
+        ]
+        note = f"Every option, as in the case “{case.label}”."
+        tables.insert(
+            1,
+            Table(f"Rules of {game}", pd.DataFrame(rules, columns=["Option", "Value"]), note=note),
+        )
+    return tables
+
+
+def setup_notes(sections: Sequence[Section]) -> list[str]:
+    manifests = [case.manifest for case in _distinct(sections)]
+    notes = [
+        f"{each.game} was played by simstats {each.package_version} "
+        f"(rules version {each.rules_version}, log format {each.format_version})."
+        for each in manifests
+    ]
+    notes += [
+        f"The policy {policy.name} has the source hash {policy.source_hash[:16]}."
+        for each in manifests
+        for policy in each.policies
+        if policy.source_hash
+    ]
+    if any(each.alpha != ALPHA for each in manifests):
+        notes.append(
+            "Runs that stopped on precision have wider intervals, which allow for the stop."
+        )
+    return [*dict.fromkeys(notes), f"The report was made by simstats {__version__}."]
+
+
+def commands(sections: Sequence[Section], overall: str) -> list[str]:
+    lines = [overall] if overall else list(map(run_command, _distinct(sections)))
+    exact = (case for section in sections for case in section.cases if isinstance(case, Exact))
+    lines += [str(case.solution["command"]) for case in exact if "command" in case.solution]
+    return list(dict.fromkeys(lines))

@@ -1,0 +1,162 @@
+"""What every command returns."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from simstats.exhibits import Plot, Table
+from simstats.reporting import provenance
+from simstats.reporting.cases import Sampled, metrics_frame
+from simstats.reporting.differences import difference_data
+from simstats.reporting.sections import Section
+from simstats.style import styled
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+class Result:
+    """Findings, tables and figures. It shows itself in a notebook, and `save` writes its report."""
+
+    def __init__(
+        self,
+        title: str,
+        sections: Sequence[Section],
+        data: Mapping[str, Any],
+        *,
+        intro: str = "",
+        command: str = "",
+    ) -> None:
+        self.title = title
+        self._sections, self._data, self._intro = sections, dict(data), intro
+        self._command = command
+        self.page: Path | None = None  # the HTML report, once one has been written
+
+    @property
+    def findings(self) -> list[str]:
+        """The results in plain sentences."""
+        return [each for section in self._sections for each in section.exhibit.findings]
+
+    @cached_property
+    def warnings(self) -> list[str]:
+        """What a reader must know before trusting the numbers."""
+        cases = [
+            case for each in self._sections for case in each.cases if isinstance(case, Sampled)
+        ]
+        warnings = (
+            f"{case.label}: {warning}" if len(cases) > 1 else warning
+            for case in cases
+            for warning in case.warnings()
+        )
+        return list(dict.fromkeys(warnings))
+
+    @property
+    def metrics(self) -> pd.DataFrame:
+        """Each mean with its se, low and high: by metric, and by case and section if several."""
+        frames = {each.title: metrics_frame(each.cases) for each in self._sections if each.cases}
+        frame = self._by_section(frames)
+        return (
+            frame.droplevel("case")
+            if [len(each.cases) for each in self._sections] == [1]
+            else frame
+        )
+
+    @property
+    def differences(self) -> pd.DataFrame:
+        """Each case's paired differences from the first, by case and metric."""
+        frames = {}
+        for section in self._sections:
+            rows = [
+                {"case": label, "metric": name, **difference_data(each)}
+                for label, found in section.differences.items()
+                for name, each in found.items()
+            ]
+            if rows:
+                frames[section.title] = pd.DataFrame(rows).set_index(["case", "metric"])
+        return self._by_section(frames)
+
+    @property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """The report's tables, unrounded, by the names of their CSV files."""
+        return {
+            name: each.shown if each.exact is None else each.exact
+            for name, each in self._tables.items()
+        }
+
+    @cached_property
+    def figures(self) -> dict[str, Figure]:
+        """The report's figures, by the names of their files."""
+        return {name: styled(plot.draw) for name, plot in self._plots.items()}
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints. A number that is not finite becomes None."""
+        page = {"report": str(self.page)} if self.page else {}
+        return _for_json({**self._data, "warnings": self.warnings, **page})
+
+    def save(self, folder: str | PathLike[str]) -> Path:
+        """Write report.html, README.md, figures/ and tables/. Returns the page's path."""
+        from simstats.reporting.pages import write_report
+
+        self.page = write_report(self, Path(folder))
+        return self.page
+
+    def __repr__(self) -> str:
+        return "\n".join([self.title, *(f"- {line}" for line in self.findings + self.warnings)])
+
+    def _repr_html_(self) -> str:
+        from simstats.reporting.pages import notebook_html
+
+        return notebook_html(self)
+
+    def _by_section(self, frames: dict[str, pd.DataFrame]) -> pd.DataFrame:
+        if not frames:
+            return pd.DataFrame()
+        frame = pd.concat(frames, names=["section"])
+        return frame.droplevel("section") if len(self._sections) == 1 else frame
+
+    @cached_property
+    def _setup_tables(self) -> list[Table]:
+        return provenance.setup_tables(self._sections)
+
+    @cached_property
+    def _plots(self) -> dict[str, Plot]:
+        return self._named(
+            [(each.title, plot) for each in self._sections for plot in each.exhibit.plots]
+        )
+
+    @cached_property
+    def _tables(self) -> dict[str, Table]:
+        tables = [(each.title, table) for each in self._sections for table in each.exhibit.tables]
+        return self._named(tables + [("", table) for table in self._setup_tables])
+
+    def _named(self, things: list[tuple[str, Any]]) -> dict[str, Any]:
+        named: dict[str, Any] = {}
+        for section_title, thing in things:
+            prefix = slug(section_title, 30) if len(self._sections) > 1 and section_title else ""
+            name = stem = slug(f"{prefix} {thing.title}", 70)
+            while name in named:
+                name = f"{stem}-{len(named)}" if name == stem else f"{name}-2"
+            named[name] = thing
+        return named
+
+
+def slug(text: str, longest: int) -> str:
+    """A name made only of letters, digits and dashes, so that no text can steer a path."""
+    return re.sub(r"[^a-z0-9]+", "-", text.lower())[:longest].strip("-") or "untitled"
+
+
+def _for_json(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {str(key): _for_json(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_for_json(each) for each in value]
+    value = value.item() if hasattr(value, "item") else value
+    return None if isinstance(value, float) and not math.isfinite(value) else value

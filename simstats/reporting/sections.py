@@ -1,0 +1,119 @@
+"""One section of a report, worked out from its cases."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+from simstats.errors import InputError
+from simstats.exhibits import Exhibit
+from simstats.games import find_game
+from simstats.games.contract import Sample
+from simstats.inputs.values import match_name
+from simstats.logs.collection import Presentation
+from simstats.logs.manifest import Column
+from simstats.reporting.breakdown import describe_breakdown
+from simstats.reporting.cases import Case, Exact, Sampled, main_metrics
+from simstats.reporting.comparison import Comparison, change_in_words
+from simstats.reporting.differences import Differences, difference_data, differences_from
+from simstats.reporting.sentences import fill_in
+from simstats.reporting.single import describe_case
+from simstats.reporting.tournament import describe_tournament
+
+SAMPLE_DEALS = 500_000  # of each case, for a game's own analyses
+
+
+@dataclass
+class Section:
+    title: str
+    text: str
+    exhibit: Exhibit
+    cases: Sequence[Case] = ()
+    differences: Differences = field(default_factory=dict)
+
+    def data(self) -> dict[str, Any]:
+        cases = [case.data() for case in self.cases]
+        for case in cases:
+            if found := self.differences.get(case["label"]):
+                case["differences"] = {name: difference_data(each) for name, each in found.items()}
+        return {"title": self.title, "cases": cases, **self.exhibit.data}
+
+
+def make_section(how: Presentation, cases: Sequence[Case]) -> Section:
+    section = Section(how.title, how.text, Exhibit(), cases)
+    sampled = [case for case in cases if isinstance(case, Sampled)]
+    shown = _shown_metrics(cases, how.metrics)
+    if how.kind == "solve":
+        for case in cases:
+            assert isinstance(case, Exact)
+            section.exhibit.extend(find_game(case.game).present(case.solution))
+    elif how.kind == "tournament":
+        section.exhibit = describe_tournament(sampled)
+    elif how.by:
+        section.exhibit = describe_breakdown(sampled, shown[0], how.by)
+    elif len(cases) == len(sampled) == 1:
+        section.exhibit = describe_case(sampled[0], shown)
+    else:
+        if len(sampled) > 1 and how.scale != "log":
+            section.differences = differences_from(
+                sampled[0], sampled[1:], [each.name for each in shown]
+            )
+        section.exhibit = Comparison(cases, shown, section.differences, how).exhibit()
+    if how.findings:
+        section.exhibit.findings = [_worded(sentence, section) for sentence in how.findings]
+    for name in how.analyses:
+        analyses = find_game(sampled[0].game).analyses
+        section.exhibit.extend(
+            analyses[match_name("analysis", name, analyses)](list(map(_sample, sampled)))
+        )
+    return section
+
+
+def _shown_metrics(cases: Sequence[Case], wanted: Sequence[str]) -> list[Column]:
+    versions: dict[str, list[Column]] = {}
+    for case in cases:
+        for name, metric in case.metrics.items():
+            versions.setdefault(name, []).append(metric)
+    if wanted:
+        names = [match_name("metric", name, versions) for name in wanted]
+    else:
+        main = (
+            main_metrics(each.manifest) if isinstance(each, Sampled) else each.metrics.values()
+            for each in cases
+        )
+        names = list(dict.fromkeys(metric.name for metrics in main for metric in metrics))
+    return [_common(versions[name]) for name in names]
+
+
+def _common(versions: Sequence[Column]) -> Column:
+    """A label that names one case's policy would be wrong for the others."""
+    first = versions[0]
+    by_policy = re.fullmatch(r"(.+)_policy_(\d)", first.name)
+    if by_policy and any(each.label != first.label for each in versions):
+        place = ("first", "second", "third", "fourth", "fifth", "sixth")[int(by_policy[2])]
+        return first.model_copy(update={"label": f"{by_policy[1].title()} for the {place} policy"})
+    return first
+
+
+def _worded(sentence: str, section: Section) -> str:
+    cases = {case.label: case for case in section.cases}
+
+    def words(label: str, name: str, is_change: bool) -> str:
+        if not is_change:
+            return cases[label].words(name)
+        if name not in section.differences.get(label, {}):
+            raise InputError(
+                f"A finding asks for the change in {name} for {label}, which is not compared."
+            )
+        return change_in_words(section.differences[label][name], cases[label].metrics[name])
+
+    return fill_in(sentence, {label: list(case.metrics) for label, case in cases.items()}, words)
+
+
+def _sample(case: Sampled) -> Sample:
+    assert case.log is not None
+    rows = pd.DataFrame(case.log.read(list(case.metrics), 0, SAMPLE_DEALS))
+    policies = [policy.label for policy in case.manifest.policies]
+    return Sample(case.label, case.manifest.rules, policies, case.manifest.seed, rows)

@@ -1,0 +1,104 @@
+"""The win matrix and ratings of a set of two-player pairings."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from simstats.exhibits import Exhibit, Plot, Table
+from simstats.reporting.cases import Sampled, metrics_frame
+from simstats.reporting.differences import by_deal
+from simstats.reporting.figures import estimates
+from simstats.stats.ratings import ratings
+from simstats.stats.wording import in_words
+
+SIDES = ("win_policy_0", "win_policy_1")
+BLOCKS = 500
+
+
+def describe_tournament(cases: Sequence[Sampled]) -> Exhibit:
+    pairs = [[policy.label for policy in case.manifest.policies] for case in cases]
+    names = list(dict.fromkeys(name for pair in pairs for name in pair))
+    pairings = [(names.index(first), names.index(second)) for first, second in pairs]
+    rated = dict(zip(names, ratings(pairings, _points(cases), cases[0].manifest.seed), strict=True))
+    ranked = sorted(names, key=lambda name: -rated[name].mean)
+    wins = {}
+    for case, pair in zip(cases, pairs, strict=True):
+        first, second = map(ranked.index, pair)
+        wins[first, second], wins[second, first] = map(case.estimate, SIDES)
+    words = {name: in_words(rated[name], rate=False) for name in ranked} | {
+        names[0]: "0 (the anchor)"
+    }
+    matrix = [
+        [
+            name,
+            *(
+                in_words(wins[row, column], rate=True) if row != column else ""
+                for column in range(len(names))
+            ),
+        ]
+        for row, name in enumerate(ranked)
+    ]
+    panel = estimates.Panel(
+        f"Rating (Elo scale, {names[0]} at 0)", False, [rated[name] for name in ranked]
+    )
+    scale = "A lead of 100 means winning about 64% of games, with a tie as half a win."
+    return Exhibit(
+        findings=[
+            f"Ratings, strongest first: {', '.join(f'{name} {words[name]}' for name in ranked)}. "
+            f"{scale}",
+            *(
+                f"{ranked[row]} wins {in_words(wins[row, row + 1], rate=True)} against "
+                f"{ranked[row + 1]}."
+                for row in range(len(names) - 1)
+            ),
+        ],
+        plots=[
+            Plot(
+                "Ratings",
+                f"Bradley–Terry ratings with 95% intervals. {scale}",
+                partial(estimates.dots, ranked, [panel], log=False, baseline=False),
+            ),
+            Plot(
+                "Win matrix",
+                "How often the row's policy beats the column's, seats rotated.",
+                partial(estimates.win_matrix, ranked, wins),
+            ),
+        ],
+        tables=[
+            Table(
+                "Ratings",
+                pd.DataFrame({"Policy": ranked, "Rating": [words[name] for name in ranked]}),
+                pd.DataFrame([{"policy": name, **asdict(rated[name])} for name in ranked]),
+                "95% intervals in brackets.",
+            ),
+            Table(
+                "Win matrix",
+                pd.DataFrame(matrix, columns=["Policy", *(f"against {name}" for name in ranked)]),
+                metrics_frame(cases).reset_index().query("metric in @SIDES"),
+                "The share of games that the row's policy wins, with 95% intervals.",
+            ),
+        ],
+        data={"ratings": {name: asdict(rated[name]) for name in ranked}},
+    )
+
+
+def _points(cases: Sequence[Sampled]) -> np.ndarray:
+    """[block of deals, pairing, side]: games won, with a tie as half."""
+    most = max(case.summary.deals for case in cases)
+    blocks = min(BLOCKS, most)
+    points = np.zeros((blocks, len(cases), 2))
+    for pairing, case in enumerate(cases):
+        assert case.log is not None
+        start = 0
+        for chunk in by_deal(case.log, SIDES, case.log.deals):
+            share = (1 + chunk[SIDES[0]] - chunk[SIDES[1]]) / 2
+            block = (start + np.arange(len(share))) % blocks
+            for side, won in enumerate((share, 1 - share)):
+                points[:, pairing, side] += (
+                    np.bincount(block, won, blocks) * case.manifest.rotations
+                )
+            start += len(share)
+    return points
