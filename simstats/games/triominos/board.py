@@ -2,31 +2,44 @@
 
 import numpy as np
 
-from simstats.games.triominos.grid import CELLS, CENTRE, POINTS, across, corner_point, touching
-from simstats.games.triominos.tiles import CLASH, FACE, FITTING, KEY_BITS, WAYS
+from simstats.games.triominos.grid import (
+    CELLS,
+    CENTRE,
+    POINTS,
+    across,
+    around,
+    corner_point,
+    facing_side,
+    position_at_corner,
+)
+from simstats.games.triominos.intrinsics import union
+from simstats.games.triominos.tiles import CLASH, FACE, FITTING, KEY_BITS, TILES, WAYS
 from simstats.kernel.bits import either, lowest_bit, overlapping
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.records import Array, Record, clear_record, field, record
 
 CORNERS, SIDES, ONE_SIDE = range(3)  # the values of the option `matching`
-SLOTS = 64  # n tiles have at most n + 2 open cells; slot 0 takes writes meant for no cell
-FULL = 4  # added to a cell's count of neighbours when it holds a tile
+SLOTS = 64  # n tiles have at most n + 2 open cells
+# The slots of cells that are not open. Writing to them costs less than asking first.
+OUT_OF_REACH, FULL = 0, SLOTS - 1
+TWICE = 1 | 1 << 6  # a position round a point is stored twice, so that any run can be shifted out
 
 
 @record
 class Board(Record):
     """Each open cell, empty and beside a tile, has a slot that keeps what fits there."""
 
-    fits: Array = field(np.int64, SLOTS)  # by slot: the set of tiles
+    fits: Array = field(np.int64, SLOTS)  # by slot: the set of tiles, empty if it is not in use
     open: int = field()  # the set of slots in use
     laid: int = field()  # the set of tiles on the table
+    cell_of: Array = field(np.uint16, TILES)  # by laid tile
+    rotation_of: Array = field(np.uint8, TILES)
     cell_in: Array = field(np.uint16, SLOTS)
-    key_in: Array = field(np.uint16, SLOTS)  # what the cell demands, except under `one-side`
+    tip_in: Array = field(np.uint8, SLOTS)  # the corner away from the tile that opened the cell
+    side_keys: Array = field(np.uint16, SLOTS, 3)  # what each side demands, except under `corners`
     slot_of: Array = field(np.uint8, CELLS)
-    neighbours: Array = field(np.uint8, CELLS)  # how many tiles share a side, plus FULL
-    face_at: Array = field(np.uint16, CELLS)  # the numbers of the tile in a cell, as a key
-    number_at: Array = field(np.uint8, POINTS)  # as one corner of a key
-    tiles_at: Array = field(np.uint8, POINTS)
+    key_at: Array = field(np.uint16, CELLS)  # what the points at a cell's corners demand
+    full_at: Array = field(np.uint16, POINTS)  # the positions round a point that hold tiles
 
 
 @inline
@@ -40,117 +53,114 @@ def clear_board(board: Board, openers: int) -> None:
 @inline
 def playable_slots(board: Board, tiles: int) -> int:
     """The set of slots where any of a set of tiles fits."""
-    return overlapping(board.fits, tiles) & board.open
+    return overlapping(board.fits, tiles)
 
 
 @inline
-def corner_key(board: Board, cell: int) -> int:
-    """What the points at a cell's corners demand."""
-    key = 0
+def fitting_tiles(board: Board) -> int:
+    """The set of tiles that fit somewhere, laid ones among them."""
+    return union(board.fits)
+
+
+@inline
+def at_corner(key: int, corner: int) -> int:
+    return key >> KEY_BITS * corner & CLASH
+
+
+@inline
+def _both(first: int, second: int) -> int:
+    """What a corner demands if it must meet two demands."""
+    return either((first == 0) | (second == 0) | (first == second), first | second, CLASH)
+
+
+@inline
+def _all_sides_key(board: Board, slot: int) -> int:
+    key, keys = 0, board.side_keys
     for corner in range(3):
-        key |= board.number_at[corner_point(cell, corner)] << KEY_BITS * corner
+        before, after = keys[slot, (corner + 1) % 3], keys[slot, (corner + 2) % 3]
+        key |= _both(at_corner(before, corner), at_corner(after, corner)) << KEY_BITS * corner
     return key
 
 
 @kernel
-def side_key(board: Board, cell: int, side: int) -> int:
-    """What the tile beyond one side demands; 0 if there is none."""
-    neighbour, key = across(cell, side), 0
-    for corner in (side, (side + 1) % 3):
-        for theirs in range(3):
-            if corner_point(neighbour, theirs) == corner_point(cell, corner):
-                key |= (board.face_at[neighbour] >> KEY_BITS * theirs & 7) << KEY_BITS * corner
-    return key
-
-
-@inline
-def _both(demanded: int, number: int) -> int:
-    """One corner's demand after another number has been added to it."""
-    return either((demanded == 0) | (demanded == number), number, CLASH)
-
-
-@kernel
-def _all_sides_key(board: Board, cell: int) -> int:
-    key = 0
-    for side in range(3):
-        demand = side_key(board, cell, side)
-        for shift in range(0, 3 * KEY_BITS, KEY_BITS):
-            if demand >> shift & 7:
-                key = key & ~(7 << shift) | _both(key >> shift & 7, demand >> shift & 7) << shift
-    return key
-
-
-@kernel
-def _ways_by_any_side(board: Board, cell: int, tile: int) -> int:
+def _ways_by_sides(board: Board, matching: int, slot: int, tile: int) -> int:
+    if matching == SIDES or not board.laid:
+        return int(np.int64(WAYS[_all_sides_key(board, slot), tile]))
     ways = 0
     for side in range(3):
-        key = side_key(board, cell, side)
-        if key:
-            ways |= WAYS[key, tile]
+        key = board.side_keys[slot, side]
+        ways |= either(key != 0, WAYS[key, tile], 0)
     return ways
 
 
 @inline
 def ways_to_lie(board: Board, matching: int, slot: int, tile: int) -> int:
     """The set of rotations in which a tile may be laid in an open slot."""
-    if matching == ONE_SIDE and board.laid:
-        return _ways_by_any_side(board, board.cell_in[slot], tile)
-    return int(np.int64(WAYS[board.key_in[slot], tile]))
+    if matching != CORNERS:
+        return _ways_by_sides(board, matching, slot, tile)
+    return int(np.int64(WAYS[board.key_at[board.cell_in[slot]], tile]))
 
 
 @inline
-def _demand(board: Board, cell: int, key: int) -> None:
-    slot = board.slot_of[cell]
-    board.key_in[slot], board.fits[slot] = key, FITTING[key]
+def _open_beyond(board: Board, cell: int, side: int) -> int:
+    """The slot of the cell beyond a side, which gets one if it was out of reach."""
+    neighbour = across(cell, side)
+    is_new = board.slot_of[neighbour] == OUT_OF_REACH
+    slot = either(is_new, lowest_bit(~board.open & ~1), board.slot_of[neighbour]) & (SLOTS - 1)
+    board.slot_of[neighbour], board.cell_in[slot] = slot, neighbour
+    board.tip_in[slot] = facing_side(cell, side)
+    board.open |= is_new << slot
+    return slot
+
+
+@inline
+def _show_number(board: Board, point: int, demand: int, refit: bool) -> None:
+    for position in range(6):
+        cell = around(point, position)
+        board.key_at[cell] |= demand << KEY_BITS * (position // 2)
+        if refit:
+            board.fits[board.slot_of[cell]] = FITTING[board.key_at[cell]]
+
+
+@inline
+def _show_side(board: Board, matching: int, slot: int, side: int, key: int) -> None:
+    board.side_keys[slot, side] = key
+    if matching == SIDES:
+        board.fits[slot] = FITTING[_all_sides_key(board, slot)]
+    else:
+        board.fits[slot] |= FITTING[key]
 
 
 @kernel
-def _update_by_sides(board: Board, matching: int, cell: int) -> None:
-    if matching == SIDES:
-        _demand(board, cell, _all_sides_key(board, cell))
-        return
-    fits = 0
+def _update_all_round(board: Board, matching: int, cell: int, face: int) -> None:
     for side in range(3):
-        key = side_key(board, cell, side)
-        if key:
-            fits |= FITTING[key]
-    board.fits[board.slot_of[cell]] = fits
-
-
-@inline
-def _open_neighbours(board: Board, cell: int) -> None:
-    open_slots = board.open & ~(1 << board.slot_of[cell])
-    board.slot_of[cell] = 0
-    board.neighbours[cell] += FULL
-    for side in range(3):
-        neighbour = across(cell, side)
-        is_new = board.neighbours[neighbour] == 0
-        slot = either(is_new, lowest_bit(~open_slots & ~1), board.slot_of[neighbour]) & (SLOTS - 1)
-        board.neighbours[neighbour] += 1
-        board.slot_of[neighbour], board.cell_in[slot] = slot, neighbour
-        open_slots |= is_new << slot
-    board.open = open_slots
+        slot, theirs = _open_beyond(board, cell, side), facing_side(cell, side)
+        if matching != CORNERS:
+            key = at_corner(face, (side + 1) % 3) << KEY_BITS * ((theirs + 2) % 3)
+            key |= at_corner(face, (side + 2) % 3) << KEY_BITS * ((theirs + 1) % 3)
+            _show_side(board, matching, slot, theirs, key)
+    for corner in range(3):
+        demand = _both(at_corner(board.key_at[cell], corner), at_corner(face, corner))
+        _show_number(board, corner_point(cell, corner), demand, matching == CORNERS)
 
 
 @inline
 def lay(board: Board, matching: int, cell: int, tile: int, rotation: int) -> None:
     """Put a tile on an open cell, and bring what fits around it up to date."""
-    face, new_corner = FACE[tile, rotation], 0
-    board.face_at[cell] = face
-    board.laid |= 1 << tile
+    slot, face = board.slot_of[cell], FACE[tile, rotation]
+    board.slot_of[cell], board.fits[slot] = FULL, 0
+    board.open &= ~(1 << slot)
     for corner in range(3):
-        point = corner_point(cell, corner)
-        new_corner = either(board.tiles_at[point] == 0, corner, new_corner)
-        board.tiles_at[point] += 1
-        board.number_at[point] = _both(board.number_at[point], face >> KEY_BITS * corner & 7)
-    _open_neighbours(board, cell)
-    if matching != CORNERS:
+        board.full_at[corner_point(cell, corner)] |= TWICE << position_at_corner(cell, corner)
+    if matching == CORNERS and board.laid:  # then nothing can change except round the tip
+        tip = board.tip_in[slot]
+        _open_beyond(board, cell, tip + 1)
+        _open_beyond(board, cell, tip + 2)
+        _show_number(board, corner_point(cell, tip), at_corner(face, tip), True)
+    else:
         for side in range(3):
-            _update_by_sides(board, matching, across(cell, side))
-        return
-    # Only a corner that no tile touched before can change what other cells demand. Cells that are
-    # not open write to slot 0, which costs less than asking.
-    for index in range(3):
-        beside, beyond = across(cell, index), touching(cell, new_corner, index)
-        _demand(board, beside, corner_key(board, beside))
-        _demand(board, beyond, corner_key(board, beyond))
+            board.side_keys[slot, side] = 0
+        _update_all_round(board, matching, cell, face)
+    board.fits[OUT_OF_REACH] = board.fits[FULL] = 0
+    board.cell_of[tile], board.rotation_of[tile] = cell, rotation
+    board.laid |= 1 << tile

@@ -7,16 +7,25 @@ from simstats.games.triominos.options import BLOCKED_SCORES, MATCH_ENDS, MATCHIN
 from simstats.games.triominos.shapes import BRIDGE, HEXAGON, TRIANGLE, TWO_SIDES
 from simstats.games.triominos.state import Match, Scoring
 from simstats.games.triominos.tiles import IS_TRIPLE, PIPS, ZEROS
+from simstats.kernel.records import address_of
+
+CACHE_LINE = 64
+
+
+def blank_match() -> Match:
+    """It starts on a cache line, as the board's slots are read a line at a time."""
+    memory = np.zeros(Match.dtype.itemsize + CACHE_LINE, np.uint8)
+    return Match.from_buffer(memory.data, -address_of(memory) % CACHE_LINE)
 
 
 def new_match(rules: Rules) -> Match:
-    match = Match()
+    match = blank_match()
     target = match.seen.rules
     for name in ("players", "hand_size", "max_draws", "target", "max_rounds", "voluntary_draw"):
         setattr(target, name, rules[name])
     target.matching = MATCHING.index(rules["matching"])
     target.match_end = MATCH_ENDS.index(rules["match_end"])
-    target.check_shapes = rules["shapes_must_match"] and rules["matching"] != "corners"
+    target.shapes_must_match = rules["shapes_must_match"]
     target.open_by_lot = rules["opener"] == "lot"
     target.fewest_tiles_wins = rules["blocked_winner"] == "fewest-tiles"
     target.round_winner_wins = rules["match_winner"] == "round-winner"

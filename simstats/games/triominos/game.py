@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from simstats.errors import InputError
+from simstats.exhibits import Exhibit
 from simstats.games.contract import Engine, Game, Metric, Policy
-from simstats.games.options import Rules
+from simstats.games.options import Rules, Whole
 from simstats.games.triominos.metrics import match_metrics
 from simstats.games.triominos.options import EDITIONS, OPTIONS, scoring_of
 
@@ -25,7 +26,23 @@ class Triominos(Game):
         Policy(
             "greedy", "The placement that scores most.", f"{HERE}.baselines:greedy", batch=2**15
         ),
+        Policy(
+            "tactical",
+            "Looks one move ahead: keeps a playable hand, sets up shapes and denies them.",
+            f"{HERE}.tactics:tactical",
+            workspace=f"{HERE}.tactics:plan",
+            batch=2**14,
+        ),
+        Policy(
+            "search",
+            "Tries its best moves against random deals of the tiles it cannot see.",
+            f"{HERE}.search:search",
+            parameters=(Whole("rollouts", 300, "Playouts for each choice.", 1, 1_000_000),),
+            workspace=f"{HERE}.search:prepare",
+            batch=2**6,
+        ),
     )
+    details = ("rounds", "moves")
 
     def seats(self, rules: Rules) -> int:
         return rules["players"]
@@ -53,6 +70,11 @@ class Triominos(Game):
         from simstats.games.triominos.engine import TriominosEngine
 
         return TriominosEngine(rules)
+
+    def referee(self, rules: Rules, given: Rules, text: str) -> Exhibit:
+        from simstats.games.triominos.referee import referee
+
+        return referee(self, rules, given, text)
 
 
 GAMES = (Triominos(),)

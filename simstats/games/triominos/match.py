@@ -1,5 +1,6 @@
 """A match: rounds until the target, the winner, and the row for the log."""
 
+from simstats.games.triominos.intrinsics import natural
 from simstats.games.triominos.round import deal, make_move, next_choice
 from simstats.games.triominos.scoring import (
     BLOCKED,
@@ -40,9 +41,10 @@ def _choose(batch: Batch, policies: Policies, match: Match) -> int:
     view = match.seen
     if view.moves.count == 1:
         return 0
-    view.stream.state = match.seat_streams[view.seat]
-    index = ask(batch, policies, view.seat, view, view.moves.count)
-    match.seat_streams[view.seat] = view.stream.state
+    seat = natural(view.seat)
+    view.stream.state = match.seat_streams[seat]
+    index = ask(batch, policies, seat, view, view.moves.count)
+    match.seat_streams[seat] = view.stream.state
     return index
 
 
@@ -117,26 +119,44 @@ def _write_totals(match: Match, result: Result) -> None:
     result.points_leftovers = points[LEFTOVERS]
 
 
+@inline
+def _play_match(batch: Batch, policies: Policies, match: Match) -> None:
+    view = match.seen
+    for round_index in range(view.rules.max_rounds):
+        view.round = round_index
+        start_deal_stream(match.deal_stream, batch.seed, match.game, round_index)
+        deal(match)
+        if round_index == 0:
+            match.tally.first_opener = match.tally.leader = view.seat
+        while next_choice(match):
+            make_move(match, _choose(batch, policies, match))
+        if is_last_round(match):
+            return
+
+
 @kernel
 def play_matches(
-    batch: Batch, policies: Policies, match: Match, results: Array, trace_length: int
+    batch: Batch,
+    policies: Policies,
+    match: Match,
+    result: Result,
+    words: Array,
+    rows: Array,
+    table: Array,
 ) -> None:
-    """Play on from `batch.done`. If tracing, return early once another match might not fit."""
-    view, rules = match.seen, match.seen.rules
+    """Play on from `batch.done`. If tracing, return early once another match might not fit.
+
+    `words` is the result's memory, and row i of the table gets word number `rows[i]`.
+    """
+    longest_trace = match.seen.rules.max_rounds * MOST_EVENTS_IN_A_ROUND
     for index in range(batch.done, batch.count):
-        if match.trace and match.traced + rules.max_rounds * MOST_EVENTS_IN_A_ROUND > trace_length:
+        if match.trace and match.traced + longest_trace > match.trace_length:
             return
         _start_match(match, batch.seed, batch.first + index)
-        for round_index in range(rules.max_rounds):
-            view.round = round_index
-            start_deal_stream(match.deal_stream, batch.seed, match.game, view.round)
-            deal(match)
-            if view.round == 0:
-                match.tally.first_opener = match.tally.leader = view.seat
-            while next_choice(match):
-                make_move(match, _choose(batch, policies, match))
-            if is_last_round(match):
-                break
-        _write_outcome(match, results[index])
-        _write_totals(match, results[index])
+        _play_match(batch, policies, match)
+        clear_record(result)
+        _write_outcome(match, result)
+        _write_totals(match, result)
+        for row in range(len(rows)):
+            table[row, index] = words[rows[row]]
         batch.done = index + 1

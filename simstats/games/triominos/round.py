@@ -3,7 +3,18 @@
 After `deal`, a round is played by `while next_choice(match): make_move(match, index)`.
 """
 
-from simstats.games.triominos.board import Board, clear_board, lay, playable_slots, ways_to_lie
+import numpy as np
+
+from simstats.games.triominos.board import (
+    CORNERS,
+    Board,
+    clear_board,
+    fitting_tiles,
+    lay,
+    playable_slots,
+    ways_to_lie,
+)
+from simstats.games.triominos.intrinsics import natural
 from simstats.games.triominos.scoring import (
     BLOCKED,
     DEAL,
@@ -18,13 +29,7 @@ from simstats.games.triominos.scoring import (
     score_event,
     total,
 )
-from simstats.games.triominos.shapes import (
-    NO_SHAPE,
-    TRIANGLE,
-    basic_shape,
-    completes_triangle,
-    matches_at_corners,
-)
+from simstats.games.triominos.shapes import NO_SHAPE, matches_at_corners, shape_at
 from simstats.games.triominos.state import (
     AT_ONCE,
     NO_TILE,
@@ -34,25 +39,35 @@ from simstats.games.triominos.state import (
     TriominosRules,
     TriominosView,
 )
-from simstats.games.triominos.tiles import OPENING_RANK, PIPS, TILES, ZEROS
+from simstats.games.triominos.tiles import ALL_TILES, OPENING_RANK, PIPS, TILES, ZEROS
+from simstats.kernel.batch import MOST_SEATS
 from simstats.kernel.bits import either, lowest_bit
 from simstats.kernel.jit import inline, kernel
-from simstats.kernel.streams import below
+from simstats.kernel.records import Array
+from simstats.kernel.streams import Stream, below, next_bits
 
 MORE_THAN_ANY_HAND = 512  # in tiles or in pips
+LOW_HALF = np.uint64(0xFFFFFFFF)
 
 
 @inline
 def _take_from_pool(match: Match, seat: int) -> int:
-    """Shuffling as tiles are needed gives the same order however far the round goes."""
     view = match.seen
-    place = below(match.deal_stream, view.pool)
-    tile = match.pool[place]
     view.pool -= 1
-    match.pool[place] = match.pool[view.pool]
+    tile = match.pool[natural(view.pool)]
     match.hands[seat] |= 1 << tile
     view.hand_sizes[seat] += 1
     return tile
+
+
+@inline
+def shuffle_pool(stream: Stream, pool: Array, count: int) -> None:
+    """Each random word makes two swaps. Where one is left over, it swaps a tile with itself."""
+    for last in range(count - 1, 0, -2):
+        bits = next_bits(stream)
+        for place, half in ((last, bits >> np.uint64(32)), (last - 1, bits & LOW_HALF)):
+            other = half * np.uint64(place + 1) >> np.uint64(32)
+            pool[natural(place)], pool[other] = pool[other], pool[natural(place)]
 
 
 @kernel
@@ -61,38 +76,48 @@ def deal(match: Match) -> None:
     lot = below(match.deal_stream, rules.players)  # even if unused, so editions share their deals
     for tile in range(TILES):
         match.pool[tile] = tile
-    match.hands[:] = view.hand_sizes[:] = 0
+    shuffle_pool(match.deal_stream, match.pool, TILES)
+    for seat in range(MOST_SEATS):
+        match.hands[seat] = view.hand_sizes[seat] = view.lacks[seat] = 0
     view.pool, view.drawn, view.has_drawn, view.passes = TILES, 0, 0, 0
     match.round_over, match.round_winner = False, NOBODY
-    best = 0  # the rank, tile and holder of the highest tile so far, a byte each
     for _ in range(rules.hand_size):
         for seat in range(rules.players):
             tile = _take_from_pool(match, seat)
-            best = max(best, OPENING_RANK[tile] << 16 | tile << 8 | seat)
             if match.trace:
                 score_event(match, DEAL, seat, tile, 0, 0, NO_SHAPE)
+    choose_opener(match, lot)
+
+
+@inline
+def choose_opener(match: Match, lot: int) -> None:
+    """Give the turn to the opener, at an empty table where just the opening tiles fit."""
+    view, rules = match.seen, match.seen.rules
+    best = 0  # the rank, tile and holder of the highest tile so far, a byte each
+    for seat in range(rules.players):
+        hand = match.hands[seat]
+        while hand:
+            tile = lowest_bit(hand)
+            hand &= hand - 1
+            best = max(best, OPENING_RANK[tile] << 16 | tile << 8 | seat)
     view.seat = lot if rules.open_by_lot else best & 255
-    openers = -1 if rules.open_by_lot else 1 << (best >> 8 & 255) | 1 << ZEROS
+    openers = ALL_TILES if rules.open_by_lot else 1 << (best >> 8 & 255) | 1 << ZEROS
     clear_board(view.board, openers)
 
 
 @inline
-def shape_made(
-    rules: TriominosRules, board: Board, cell: int, tile: int, rotation: int, triangles: bool
-) -> int:
-    if rules.check_shapes and not matches_at_corners(board, cell, tile, rotation):
-        return NO_SHAPE
-    shape = basic_shape(board, cell)
-    return shape + TRIANGLE * completes_triangle(board, cell) if triangles else shape
+def list_placements(rules: TriominosRules, board: Board, hand: int, moves: Moves) -> None:
+    if rules.matching == CORNERS and board.laid:  # a copy of the loop with nothing left to ask
+        _list_placements(rules, CORNERS, False, board, hand, moves)
+    else:
+        _list_placements(rules, rules.matching, board.laid == 0, board, hand, moves)
 
 
 @inline
-def list_placements(
-    rules: TriominosRules, board: Board, slots: int, hand: int, moves: Moves
+def _list_placements(
+    rules: TriominosRules, matching: int, opening: bool, board: Board, hand: int, moves: Moves
 ) -> None:
-    """Every placement from a hand, given its `playable_slots`."""
-    triangles_pay, opening = rules.scoring.shape_bonus[TRIANGLE] != 0, board.laid == 0
-    count, untried = 0, hand
+    slots, untried, count = playable_slots(board, hand), hand, 0
     # One loop over slots and tiles together mispredicts one jump where two loops would several.
     while slots:
         slot = lowest_bit(slots)
@@ -100,14 +125,19 @@ def list_placements(
         tile, rest = lowest_bit(tiles), tiles & (tiles - 1)
         untried = either(rest != 0, rest, hand)
         slots &= slots - (rest == 0)
-        ways = ways_to_lie(board, rules.matching, slot, tile)
-        while ways:
+        ways = ways_to_lie(board, matching, slot, tile)
+        while True:
             rotation = lowest_bit(ways)
-            ways &= ways - 1
-            shape = shape_made(rules, board, cell, tile, rotation, triangles_pay)
+            shape = shape_at(board, cell)
+            if matching != CORNERS and rules.shapes_must_match:
+                shape = shape if matches_at_corners(board, cell, tile, rotation) else NO_SHAPE
             moves.tile[count], moves.cell[count], moves.rotation[count] = tile, cell, rotation
+            moves.shape[count] = shape
             moves.points[count] = placement_points(rules.scoring, tile, shape, opening)
-            count += 1
+            count = natural(count + 1)
+            ways &= ways - 1
+            if matching == CORNERS or not ways:  # two known corners leave one way to lie
+                break
     moves.count = moves.placements = count
 
 
@@ -121,38 +151,51 @@ def next_choice(match: Match) -> bool:
     """Draw and pass until a seat can place, and list its moves. False once the round is over."""
     view, moves = match.seen, match.seen.moves
     while not match.round_over:
-        hand = match.hands[view.seat]
-        slots = playable_slots(view.board, hand)
-        if slots:
-            view.hand = hand
-            list_placements(view.rules, view.board, slots, hand, moves)
+        seat, fitting = natural(view.seat), fitting_tiles(view.board)
+        if fitting & match.hands[seat] or _draw_until_one_fits(match, fitting):
+            view.hand = match.hands[seat]
+            list_placements(view.rules, view.board, view.hand, moves)
             if view.rules.voluntary_draw and view.board.laid and may_draw(view):
-                last = moves.count
-                moves.tile[last] = NO_TILE
-                moves.cell[last] = moves.rotation[last] = moves.points[last] = 0
-                moves.count += 1
+                _offer_to_draw(moves)
             return True
-        if may_draw(view):
-            _draw(match)
-        else:
-            _pass(match)
+        pass_turn(match)
     return False
+
+
+@inline
+def _offer_to_draw(moves: Moves) -> None:
+    last = moves.count
+    moves.tile[last] = NO_TILE
+    moves.cell[last] = moves.rotation[last] = moves.shape[last] = moves.points[last] = 0
+    moves.count += 1
+
+
+@inline
+def _draw_until_one_fits(match: Match, fitting: int) -> bool:
+    view, found = match.seen, False
+    while may_draw(view) and not found:
+        found = fitting >> draw(match) & 1 != 0
+    # Where drawing is allowed by choice, only a pass tells the table anything.
+    view.lacks[natural(view.seat)] = either(found & view.rules.voluntary_draw, 0, fitting)
+    return found
 
 
 @inline
 def make_move(match: Match, index: int) -> None:
     moves = match.seen.moves
     if index == moves.placements:
-        _draw(match)
+        draw(match)
+        match.seen.lacks[match.seen.seat] = 0
     else:
         match.tally.choices += moves.placements
-        place(match, moves.cell[index], moves.tile[index], moves.rotation[index])
+        _place(match, moves, index)
 
 
 @inline
-def place(match: Match, cell: int, tile: int, rotation: int) -> None:
-    view, board, seat = match.seen, match.seen.board, match.seen.seat
-    shape = shape_made(view.rules, board, cell, tile, rotation, True)
+def _place(match: Match, moves: Moves, index: int) -> None:
+    view, board, seat = match.seen, match.seen.board, natural(match.seen.seat)
+    tile, rotation = natural(moves.tile[index]), natural(moves.rotation[index])
+    cell, shape = natural(moves.cell[index]), natural(moves.shape[index])
     if board.laid:
         score_event(match, PLACE, seat, tile, cell, rotation, shape)
     else:
@@ -169,15 +212,18 @@ def place(match: Match, cell: int, tile: int, rotation: int) -> None:
 
 
 @inline
-def _draw(match: Match) -> None:
+def draw(match: Match) -> int:
     view = match.seen
-    score_event(match, DRAW, view.seat, _take_from_pool(match, view.seat), 0, 0, NO_SHAPE)
+    seat = natural(view.seat)
+    tile = _take_from_pool(match, seat)
+    score_event(match, DRAW, seat, tile, 0, 0, NO_SHAPE)
     view.drawn += 1
-    view.has_drawn |= 1 << view.seat
+    view.has_drawn |= 1 << seat
+    return tile
 
 
 @kernel
-def _pass(match: Match) -> None:
+def pass_turn(match: Match) -> None:
     view = match.seen
     kind = PASS if view.drawn == view.rules.max_draws else EMPTY_POOL
     score_event(match, kind, view.seat, NO_TILE, 0, 0, NO_SHAPE)
@@ -219,7 +265,7 @@ def _end_turn(match: Match, scorer: int) -> None:
         match.round_over |= rules.match_end == AT_ONCE
     first_halfway = (tally.first_halfway == NOBODY) & (2 * view.scores[scorer] >= rules.target)
     tally.first_halfway = either(first_halfway, scorer, tally.first_halfway)
-    leader, highest = tally.leader, view.scores[tally.leader]
+    leader, highest = tally.leader, view.scores[natural(tally.leader)]
     for seat in range(rules.players):
         leader = either(view.scores[seat] > highest, seat, leader)
         highest = max(highest, view.scores[seat])

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from simstats.games.triominos.state import OTHERS, OTHERS_MINUS_OWN, Match, Scoring
+from simstats.games.triominos.state import OTHERS, OTHERS_MINUS_OWN, Match, Scoring, TriominosView
 from simstats.kernel.bits import lowest_bit
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.records import Array, Record, field, pointer_to, record
@@ -49,6 +49,13 @@ def placement_points(scoring: Scoring, tile: int, shape: int, opening: bool) -> 
     return scoring.tile_points[tile] + bonus
 
 
+@inline
+def draw_cost(scoring: Scoring, view: TriominosView) -> int:
+    """For the seat whose turn it is."""
+    free = scoring.first_draw_only and view.has_drawn >> view.seat & 1
+    return 0 if free else scoring.draw_penalty
+
+
 @kernel
 def leftover_award(scoring: Scoring, hands: Array, players: int, winner: int) -> int:
     """A winner who went out holds nothing, so the three ways of counting agree for them."""
@@ -66,8 +73,7 @@ def _points(scoring: Scoring, match: Match, kind: int, seat: int, tile: int, sha
     if kind == PLACE or kind == OPEN:  # noqa: SIM109 (a tuple would not fold to a constant)
         return placement_points(scoring, tile, shape, kind == OPEN)
     if kind == DRAW:
-        free = scoring.first_draw_only and match.seen.has_drawn >> seat & 1
-        return 0 if free else -scoring.draw_penalty
+        return -draw_cost(scoring, match.seen)
     if kind == PASS:
         return -scoring.pass_penalty
     if kind == EMPTY_POOL:

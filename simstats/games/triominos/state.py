@@ -44,7 +44,7 @@ class TriominosRules(Record):
     target: int = field()
     match_end: int = field()
     max_rounds: int = field()
-    check_shapes: bool = field(np.bool_)  # shapes must match, and `matching` does not see to it
+    shapes_must_match: bool = field(np.bool_)
     open_by_lot: bool = field(np.bool_)
     voluntary_draw: bool = field(np.bool_)
     fewest_tiles_wins: bool = field(np.bool_)  # a blocked round; else the lowest pips do
@@ -59,6 +59,7 @@ class Moves(Record):
     tile: Array = field(np.int8, MOST_MOVES)
     cell: Array = field(np.int16, MOST_MOVES)
     rotation: Array = field(np.int8, MOST_MOVES)
+    shape: Array = field(np.int8, MOST_MOVES)
     points: Array = field(np.int16, MOST_MOVES)  # for the tile, its shapes and opening
 
 
@@ -70,6 +71,7 @@ class TriominosView(Record):
     seat: int = field()
     hand: int = field()  # the set of this seat's tiles
     hand_sizes: Array = field(np.int64, MOST_SEATS)
+    lacks: Array = field(np.int64, MOST_SEATS)  # sets of tiles that a seat has shown not to hold
     scores: Array = field(np.int64, MOST_SEATS)
     pool: int = field()  # how many tiles are left to draw
     round: int = field()  # from 0
@@ -138,7 +140,7 @@ class Tally(Record):
 class Match(Record):
     seen: TriominosView = field(TriominosView)
     hands: Array = field(np.int64, MOST_SEATS)
-    pool: Array = field(np.uint8, TILES)  # the first `seen.pool` are left, in no useful order
+    pool: Array = field(np.uint8, TILES)  # the first `seen.pool` are left; the last goes first
     deal_stream: Stream = field(Stream)
     seat_streams: Array = field(np.uint64, MOST_SEATS)
     round_over: bool = field(np.bool_)
@@ -147,5 +149,6 @@ class Match(Record):
     rescoring: bool = field(np.bool_)
     other_scoring: Scoring = field(Scoring)
     trace: int = field()  # the address of an array of Events, or 0
+    trace_length: int = field()
     traced: int = field()  # how many have been written
     game: int = field()

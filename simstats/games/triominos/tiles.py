@@ -44,5 +44,14 @@ WAYS = _ways()  # [key, tile] -> the set of rotations that meet the key
 FITTING = ((WAYS > 0) << np.arange(TILES)).sum(axis=1)  # [key] -> the set of tiles that meet it
 
 
+def _partners() -> np.ndarray:
+    sides = [set(zip(tile, np.roll(tile, -1), strict=True)) for tile in NUMBERS]
+    meet = [[any(side[::-1] in theirs for side in own) for theirs in sides] for own in sides]
+    return (np.array(meet) << np.arange(TILES)).sum(axis=1)
+
+
+PARTNERS = _partners()  # [tile] -> the set of tiles with a side that matches one of its own
+
+
 def tile_name(tile: int) -> str:
     return "-".join(map(str, NUMBERS[tile]))

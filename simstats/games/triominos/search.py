@@ -1,0 +1,139 @@
+"""The policy `search`: it deals the unseen tiles at random and plays each good move on from there.
+
+All moves meet the same deals, so the luck of a deal cancels when they are compared.
+"""
+
+import numpy as np
+
+from simstats.games.options import Rules
+from simstats.games.triominos.lookahead import unseen_tiles
+from simstats.games.triominos.round import make_move, next_choice, shuffle_pool
+from simstats.games.triominos.state import MOST_MOVES, Match, Moves, TriominosView
+from simstats.games.triominos.tactics import SURE, Tactics, fill_in, weigh_placements
+from simstats.kernel.bits import either, lowest_bit
+from simstats.kernel.jit import inline, kernel
+from simstats.kernel.records import Array, Record, copy_record, field, pointer_to, record
+
+TUNE = dict(horizon=8, prior=1.0, tile=6, most=6)
+
+
+@record
+class Search(Record):
+    sample: Match = field(Match)  # the table as it is, with a guess at what is hidden
+    trial: Match = field(Match)
+    tactics: Tactics = field(Tactics)
+    rollouts: int = field()
+    horizon: int = field()
+    prior: int = field()
+    most: int = field()
+    tile_in_hand: int = field()
+    candidates: Array = field(np.int64, MOST_MOVES)
+    totals: Array = field(np.int64, MOST_MOVES)  # by move, of the rollouts' outcomes
+    ranks: Array = field(np.int64, MOST_MOVES)
+
+
+_search_at = pointer_to(Search)
+
+
+def prepare(rules: Rules, rollouts: int) -> Search:
+    memory = Search()
+    fill_in(memory.tactics, rules)
+    memory.rollouts = rollouts
+    memory.horizon, memory.prior, memory.tile_in_hand = (
+        TUNE["horizon"],
+        TUNE["prior"] * 16,
+        TUNE["tile"],
+    )
+    memory.most = TUNE["most"]
+    return memory
+
+
+@kernel
+def _guess_hidden(view: TriominosView, sample: Match) -> None:
+    """Deal the unseen tiles to the other hands and the pool, heeding what each seat lacks."""
+    pool, count, unseen = sample.pool, 0, unseen_tiles(view)
+    while unseen:
+        pool[count], count = lowest_bit(unseen), count + 1
+        unseen &= unseen - 1
+    sample.hands[view.seat] = view.hand
+    for seat in range(view.rules.players):
+        if seat == view.seat:
+            continue
+        shuffle_pool(view.stream, pool, count)
+        hand = 0
+        for _ in range(view.hand_sizes[seat]):
+            count -= 1
+            place = count
+            while place > 0 and view.lacks[seat] >> pool[place] & 1:
+                place -= 1
+            hand |= 1 << pool[place]
+            pool[place] = pool[count]
+        sample.hands[seat] = hand
+    shuffle_pool(view.stream, pool, count)  # the tiles passed over would otherwise lie on top
+
+
+@inline
+def _highest_scoring(moves: Moves) -> int:
+    best, most = 0, moves.points[0]
+    for index in range(1, moves.placements):
+        best = either(moves.points[index] > most, index, best)
+        most = max(most, moves.points[index])
+    return best
+
+
+@kernel
+def _roll_out(memory: Search, move: int) -> int:
+    """The mover's lead over the others, summed, after greedy play from one move."""
+    trial, view = memory.trial, memory.trial.seen
+    copy_record(trial, memory.sample)
+    mover, players, turns = view.seat, view.rules.players, 0
+    while True:
+        seat = view.seat
+        make_move(trial, move)
+        turns += view.seat != seat
+        if (turns >= memory.horizon and view.seat == mover) or not next_choice(trial):
+            break
+        move = _highest_scoring(view.moves)
+    lead = 0
+    for seat in range(players):
+        lead += view.scores[mover] - view.scores[seat]
+        if not trial.round_over:
+            lead += memory.tile_in_hand * (view.hand_sizes[seat] - view.hand_sizes[mover])
+    return lead
+
+
+@kernel
+def _keep_best(memory: Search, count: int, kept: int) -> None:
+    """Bring the candidates with the highest ranks to the front."""
+    candidates, ranks = memory.candidates, memory.ranks
+    for place in range(kept):
+        for other in range(place + 1, count):
+            if ranks[candidates[other]] > ranks[candidates[place]]:
+                candidates[place], candidates[other] = candidates[other], candidates[place]
+
+
+@kernel
+def search(view: TriominosView) -> int:
+    memory, moves = _search_at(view.workspace), view.moves
+    values = memory.tactics.values
+    weigh_placements(view, memory.tactics)
+    if moves.count > moves.placements:
+        values[moves.placements] = values[: moves.placements].max() - 8 * SURE
+    for move in range(moves.count):
+        memory.candidates[move], memory.totals[move], memory.ranks[move] = move, 0, values[move]
+    count = min(moves.count, memory.most)
+    _keep_best(memory, moves.count, count)
+    copy_record(memory.sample.seen, view)
+    deals, stages = 0, count - 1
+    while count > 1:  # each stage drops the worst move
+        for _ in range(max(memory.rollouts // (stages * count), 1)):
+            _guess_hidden(view, memory.sample)
+            deals += 1
+            for move in memory.candidates[:count]:
+                memory.totals[move] += _roll_out(memory, move)
+        for move in memory.candidates[:count]:
+            mean = SURE * memory.totals[move] // (deals * (view.rules.players - 1))
+            memory.ranks[move] = mean + values[move] * memory.prior // 16
+        _keep_best(memory, count, count - 1)
+        count -= 1
+    return memory.candidates[0]

@@ -1,0 +1,51 @@
+"""All that the author of a Triominos policy needs. It works in plain Python and compiled.
+
+A tile is an index into NUMBERS and PIPS, and a set of tiles is an int with one bit for each.
+"""
+
+from simstats.games.triominos.lookahead import (
+    best_points_after,
+    chance_of_holding,
+    count_tiles,
+    list_tiles,
+    next_seat,
+    playable_after,
+    unseen_tiles,
+)
+from simstats.games.triominos.shapes import (
+    BRIDGE,
+    DOUBLE_HEXAGON,
+    HEXAGON,
+    NO_SHAPE,
+    TRIANGLE,
+    TRIPLE_HEXAGON,
+    TWO_SIDES,
+)
+from simstats.games.triominos.state import NO_TILE, TriominosView
+from simstats.games.triominos.tiles import NUMBERS, PIPS, tile_name
+from simstats.kernel.streams import below, pick_best, uniform
+
+__all__ = [
+    "BRIDGE",
+    "DOUBLE_HEXAGON",
+    "HEXAGON",
+    "NO_SHAPE",
+    "NO_TILE",
+    "NUMBERS",
+    "PIPS",
+    "TRIANGLE",
+    "TRIPLE_HEXAGON",
+    "TWO_SIDES",
+    "TriominosView",
+    "below",
+    "best_points_after",
+    "chance_of_holding",
+    "count_tiles",
+    "list_tiles",
+    "next_seat",
+    "pick_best",
+    "playable_after",
+    "tile_name",
+    "uniform",
+    "unseen_tiles",
+]

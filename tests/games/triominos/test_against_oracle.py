@@ -1,0 +1,138 @@
+"""The kernel and the naive engine play the same matches, move by move."""
+
+from collections import Counter, deque
+
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from simstats.games.options import Choice, Flag, Several
+from simstats.games.triominos import scoring
+from simstats.games.triominos.options import EDITIONS, OPTIONS, SCORING_OPTIONS
+from simstats.games.triominos.shapes import BRIDGE, HEXAGON, TRIANGLE, TWO_SIDES
+from simstats.games.triominos.state import NO_TILE
+from tests.games.triominos import oracle
+from tests.games.triominos.driver import cell_of, numbers_of, rules_of, tiles_of, watch
+
+
+def shapes_in(shape):
+    triangles, basic = divmod(shape, TRIANGLE)
+    made = {"bridges": basic == BRIDGE, "two_sides": basic == TWO_SIDES, "triangles": triangles}
+    made["hexagons"] = max(basic - HEXAGON + 1, 0)
+    return {name: count for name, count in made.items() if count}
+
+
+def plain_event(event):
+    tile, where = int(event["tile"]), None
+    if event["kind"] in (scoring.OPEN, scoring.PLACE):
+        numbers = numbers_of(tile, event["rotation"])
+        where = (event["cell"], numbers, shapes_in(int(event["shape"])))
+    kind, tile = scoring.EVENT_NAMES[event["kind"]], None if tile == NO_TILE else numbers_of(tile)
+    return event["round"], event["seat"], kind, tile, where, event["points"]
+
+
+def plain_moves(moves):
+    return [
+        (oracle.DRAW, 0)
+        if moves.tile[index] == NO_TILE
+        else (
+            (numbers_of(moves.tile[index]), moves.cell[index], numbers_of(*lying)),
+            moves.points[index],
+        )
+        for index in range(moves.count)
+        for lying in [(moves.tile[index], moves.rotation[index])]
+    ]
+
+
+def renumbered(move):
+    return move if move == oracle.DRAW else (move[0], cell_of(move[1]), move[2])
+
+
+def check_view(view, match):
+    players = len(match.seats)
+    assert (view.seat, view.round, view.pool) == (match.seat, match.round, len(match.pool))
+    assert tiles_of(view.hand) == set(match.hands[match.seat])
+    assert view.scores[:players].tolist() == match.scores
+    assert view.hand_sizes[:players].tolist() == [len(hand) for hand in match.hands]
+    assert view.target_reached == match.reached
+    assert view.board.laid.bit_count() + view.hand_sizes.sum() + view.pool == len(oracle.TILES)
+    for seat in set(match.seats) - {match.seat}:
+        assert not tiles_of(view.lacks[seat]) & set(match.hands[seat])
+
+
+def compare(edition, changes, game):
+    row, events, views = watch(rules_of(edition, **changes), game)
+    expected, views = [plain_event(event) for event in events], deque(views)
+
+    def shuffled(round_index):
+        own = [event for event in expected if event[0] == round_index]
+        taken = [tile for _, _, kind, tile, _, _ in own if kind in ("deal", "draw")]
+        opener = next(seat for _, seat, kind, *_ in own if kind == "open")
+        assert len(set(taken)) == len(taken)
+        return taken + [tile for tile in oracle.TILES if tile not in taken], opener
+
+    def choose(match, moves):
+        view = views.popleft()
+        check_view(view, match)
+        assert Counter(plain_moves(view.moves)) == {(renumbered(m), moves[m]): 1 for m in moves}
+        _, _, kind, tile, where, _ = expected[len(match.events)]
+        played = oracle.DRAW if kind == "draw" else (tile, *where[:2])
+        return next(move for move in moves if renumbered(move) == played)
+
+    match = oracle.Match(oracle.rules_of(edition, **changes), shuffled, choose)
+    metrics = match.play()
+    assert not views
+    assert expected == [
+        (*head, where and (cell_of(where[0]), *where[1:]), points)
+        for *head, where, points in match.events
+    ]
+    assert row["choices_per_turn"] / 1000 == pytest.approx(
+        metrics.pop("choices_per_turn"), abs=6e-4
+    )
+    assert row.drop("choices_per_turn").to_dict() == metrics
+
+
+@pytest.mark.parametrize("edition", EDITIONS)
+def test_an_edition_has_the_published_options(edition):
+    for players in range(2, 7):
+        assert rules_of(edition, players=players) == oracle.rules_of(edition, players=players)
+
+
+@pytest.mark.parametrize("edition", EDITIONS)
+@pytest.mark.parametrize("players", range(2, 7))
+def test_editions(edition, players):
+    compare(edition, {"players": players, "max_rounds": 4}, game=players)
+
+
+def values_of(option):
+    if isinstance(option, Flag):
+        return st.booleans()
+    if isinstance(option, Choice):
+        return st.sampled_from(option.values)
+    points = st.sampled_from([0, 1, 7, 30, 113])
+    return st.lists(points, min_size=3, max_size=3) if isinstance(option, Several) else points
+
+
+@st.composite
+def any_rules(draw):
+    players = draw(st.integers(2, 6))
+    special = {
+        "players": st.just(players),
+        "hand_size": st.integers(1, 56 // players),
+        "max_draws": st.sampled_from([1, 2, 3, 56]),
+        "target": st.sampled_from([1, 75, 200, 900]),
+        "max_rounds": st.integers(1, 3),
+        "rescore": st.fixed_dictionaries({each.name: values_of(each) for each in SCORING_OPTIONS}),
+    }
+    return {
+        option.name: draw(special[option.name] if option.name in special else values_of(option))
+        for option in OPTIONS
+    }
+
+
+@settings(max_examples=80, deadline=None, derandomize=True, database=None)
+@given(any_rules(), st.integers(0, 10**6))
+@example({"matching": "sides", "shapes_must_match": False, "max_rounds": 2}, 0)
+@example({"matching": "one-side", "shapes_must_match": False, "hand_size": 28}, 0)
+def test_any_rules(changes, game):
+    compare("swedish", changes, game)
