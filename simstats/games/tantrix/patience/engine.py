@@ -25,4 +25,7 @@ class PatienceEngine(Engine):
         call_with_policies(play_deals, PatienceView, batch, policies, self.deal, sheet.table)
 
     def replay(self, batch: Batch, policies: Policies, sheet: Sheet) -> Playthrough:
-        raise NotImplementedError
+        from simstats.games.tantrix.patience.replay import narrate
+
+        self.play(batch, policies, sheet)
+        return narrate(self.deal.seen.rules, self.deal.seen.board)

@@ -1,16 +1,48 @@
 """The two patiences: their options, metrics and policies."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from simstats.games.contract import Engine, Game, Metric, Policy
+from simstats.errors import InputError
+from simstats.exhibits import Exhibit
+from simstats.games.contract import Effort, Engine, Game, Metric, Policy, Sample
 from simstats.games.options import Choice, Flag, Rules, Whole
 
 HERE = "simstats.games.tantrix.patience"
 
-BASELINES = (
-    Policy("random", "Any legal placement.", f"{HERE}.baselines:random"),
-    Policy("greedy", "The placement that gives the longest line.", f"{HERE}.baselines:greedy"),
+RANDOM = Policy("random", "Any legal placement.", f"{HERE}.baselines:random")
+GREEDY = Policy("greedy", "The placement that gives the longest line.", f"{HERE}.baselines:greedy")
+CAREFUL = Policy(
+    "careful", "Rules of thumb that a person can follow.", f"{HERE}.careful:careful", batch=2**13
 )
+LINE_PLANNER = Policy(
+    "planner",
+    "A learnt judgement of tables, with a look ahead and an exact endgame.",
+    f"{HERE}.line.planner:planner",
+    workspace=f"{HERE}.line.planner:workspace",
+    batch=2**12,
+)
+NODES = Whole("nodes", 5_000_000, "The tables to search before a deal is undecided.", 1, 10**10)
+
+
+def _clairvoyant(goal: str) -> Policy:
+    return Policy(
+        "clairvoyant",
+        "Wins whenever the deal can be won. Needs the whole stack in view: peek=13.",
+        f"{HERE}.clairvoyant:{goal}_clairvoyant",
+        parameters=(NODES,),
+        workspace=f"{HERE}.clairvoyant:{goal}_workspace",
+        batch=2**11,
+    )
+
+
+def _sees_whole_stack(rules: Rules) -> bool:
+    return bool(rules["peek"] >= rules["tiles"] - 1)
+
+
+def _hopeless(samples: Sequence[Sample]) -> Exhibit:
+    from simstats.games.tantrix.patience.hopeless import when_deals_become_hopeless
+
+    return when_deals_become_hopeless(samples)
 
 
 class Patience(Game):
@@ -22,31 +54,80 @@ class Patience(Game):
         Flag("forced", True, "A tile that fits a forced space must go into one."),
         Flag("holes", True, "A winning layout may have a hole."),
         Whole("peek", 0, "How many coming tiles the player knows.", 0, 13),
+        Flag("diagnose", False, "Also log how long a win stayed possible. Play is the same."),
     )
-    policies = BASELINES
+    analyses = {"hopeless": _hopeless}  # noqa: RUF012
 
     def metrics(self, rules: Rules) -> Sequence[Metric]:
-        return (
-            Metric("win", "Deals won", rate=True, headline=True),
+        undecided = "undecided" if _sees_whole_stack(rules) else ""
+        metrics = [
+            Metric("win", "Deals won", rate=True, headline=True, widened_by=undecided),
             Metric("longest", "Longest line", headline=True),
-        )
+            Metric("first_tile", "First tile"),
+        ]
+        if undecided:
+            alarm = "were left undecided by the search; a larger 'nodes' would settle more"
+            metrics.append(Metric(undecided, "Deals left undecided", rate=True, alarm=alarm))
+        if rules["diagnose"]:
+            metrics.append(Metric("viable", "Tiles laid while a win was possible", headline=True))
+        return metrics
+
+    def check(self, rules: Rules, policies: Sequence[str], method: str) -> None:
+        if policies[0] == "clairvoyant" and not _sees_whole_stack(rules):
+            raise InputError("clairvoyant needs the whole stack in view. Add --set peek=13.")
+        if method == "importance" and policies[0] != "random":
+            raise InputError("Importance sampling is only for the policy 'random'.")
+        if method == "importance" and rules["diagnose"]:
+            raise InputError("diagnose is about lost deals. Use it without importance sampling.")
+
+    def hint_for_no_wins(self, rules: Rules, policies: Sequence[str], method: str) -> str:
+        return "Try more games, or a stronger policy such as 'careful' or 'planner'."
 
     def engine(self, rules: Rules, method: str) -> Engine:
+        if method == "importance":
+            from simstats.games.tantrix.patience.importance import ImportanceEngine
+
+            return ImportanceEngine(rules)
+        if rules["diagnose"]:
+            from simstats.games.tantrix.patience.diagnosis import DiagnosingEngine
+
+            return DiagnosingEngine(rules, loop=self.loop)
         from simstats.games.tantrix.patience.engine import PatienceEngine
 
         return PatienceEngine(rules, loop=self.loop)
+
+    def advise(self, rules: Rules, position: Mapping[str, object], effort: Effort) -> Exhibit:
+        from simstats.games.tantrix.patience.advice.position import advise
+
+        planner = next(policy for policy in self.policies if policy.name == "planner")
+        return advise(rules, position, effort, planner, loop=self.loop)
 
 
 class LinePatience(Patience):
     name = "line-patience"
     summary = "Lay a shuffled stack of Tantrix tiles so that one line runs through them all."
     loop = False
+    policies = (RANDOM, GREEDY, CAREFUL, LINE_PLANNER, _clairvoyant("line"))
 
 
 class LoopPatience(Patience):
     name = "loop-patience"
     summary = "Lay a shuffled stack of Tantrix tiles so that one loop runs through them all."
     loop = True
+    policies = (RANDOM, GREEDY, CAREFUL, _clairvoyant("loop"))
+    methods = ("plain", "importance")
+
+    def hint_for_no_wins(self, rules: Rules, policies: Sequence[str], method: str) -> str:
+        from simstats.games.tantrix.loops.layouts import count_layouts
+        from simstats.games.tantrix.tiles import COLOURS
+
+        tiles, colour = rules["tiles"], rules["colour"]
+        if count_layouts(tiles, COLOURS[colour], rules["holes"]) == 0:
+            ban = "" if rules["holes"] else " without a hole"
+            return f"No deal can be won: tiles 1 to {tiles} make no {colour} loop{ban}."
+        if policies[0] == "random" and method == "plain":
+            return "Random play wins too rarely to be seen this way. Try --method importance."
+        return super().hint_for_no_wins(rules, policies, method)
 
 
 GAMES = (LinePatience(), LoopPatience())

@@ -10,6 +10,8 @@ from simstats.kernel.jit import inline, kernel
 from simstats.kernel.records import Array, Record, field, record
 from simstats.kernel.streams import Stream, shuffle, start_deal_stream, start_seat_stream
 
+WIN, LONGEST, FIRST_TILE, UNDECIDED = range(4)  # rows of the table of results
+
 
 @record
 class Deal(Record):
@@ -29,7 +31,7 @@ def start_deal(deal: Deal, seed: int, game: int) -> None:
         deal.stack[place] = place + 1
     shuffle(deal.stream, deal.stack, tiles)
     clear_board(view.board)
-    view.stacked = (2 << tiles) - 2
+    view.stacked, view.undecided = (2 << tiles) - 2, False
 
 
 @inline
@@ -44,16 +46,31 @@ def turn_up(deal: Deal, turn: int) -> None:
     list_moves(view.rules, view.board, view.tile, view.moves)
 
 
-@kernel
-def play_deals(batch: Batch, policies: Policies, deal: Deal, table: Array) -> None:
+@inline
+def play_on(batch: Batch, policies: Policies, deal: Deal, first_turn: int) -> None:
+    """Let the policy lay the rest of the stack."""
     view = deal.seen
     rules, board, moves = view.rules, view.board, view.moves
+    for turn in range(first_turn, rules.tiles):
+        turn_up(deal, turn)
+        move = ask(batch, policies, 0, view, moves.count)
+        make_move(rules, board, moves.cell[move], view.tile, moves.rotation[move])
+
+
+@inline
+def write_result(batch: Batch, deal: Deal, table: Array, index: int) -> None:
+    rules, board = deal.seen.rules, deal.seen.board
+    table[WIN, index] = is_won(rules, board)
+    table[LONGEST, index] = board.longest[rules.colour]
+    table[FIRST_TILE, index] = deal.stack[0]
+    if rules.peek >= rules.tiles - 1:
+        table[UNDECIDED, index] = deal.seen.undecided
+    batch.done = index + 1
+
+
+@kernel
+def play_deals(batch: Batch, policies: Policies, deal: Deal, table: Array) -> None:
     for index in range(batch.count):
         start_deal(deal, batch.seed, batch.first + index)
-        for turn in range(rules.tiles):
-            turn_up(deal, turn)
-            move = ask(batch, policies, 0, view, moves.count)
-            make_move(rules, board, moves.cell[move], view.tile, moves.rotation[move])
-        table[0, index] = is_won(rules, board)
-        table[1, index] = board.longest[rules.colour]
-        batch.done = index + 1
+        play_on(batch, policies, deal, 0)
+        write_result(batch, deal, table, index)

@@ -34,6 +34,7 @@ class PatienceView(Record):
     tile: int = field()  # the tile in hand
     stacked: int = field()  # the set of tiles still in the stack
     coming: Array = field(np.int8, TILES)  # the next tiles, as far as `peek` shows them; then 0
+    undecided: bool = field(np.bool_)  # set by a search that ran out of its budget
     stream: Stream = field(Stream)
     workspace: int = field()
 

@@ -1,0 +1,1 @@
+"""Advice on a deal that someone is playing with real tiles."""

@@ -1,0 +1,54 @@
+"""Reading what the user knows, and deciding which question it asks."""
+
+from collections.abc import Mapping
+
+from simstats.errors import InputError, unknown
+from simstats.exhibits import Exhibit
+from simstats.games.contract import Effort, Policy
+from simstats.games.options import Rules
+from simstats.games.tantrix.patience.advice.moves import advise_on_moves
+from simstats.games.tantrix.patience.advice.stack import advise_on_stack
+from simstats.games.tantrix.patience.engine import set_rules
+from simstats.games.tantrix.patience.notation import read_table, read_tiles
+from simstats.games.tantrix.patience.rules import PatienceView
+
+PARTS = ("stack", "table", "hand")
+
+
+def advise(
+    rules: Rules, position: Mapping[str, object], effort: Effort, planner: Policy, *, loop: bool
+) -> Exhibit:
+    for part in position:
+        if part not in PARTS:
+            raise unknown("part of a position", part, PARTS)
+    view = PatienceView()
+    set_rules(view.rules, rules, loop=loop)
+    read_table(position.get("table", ""), view.rules, view.board)
+    hand = read_tiles("hand", position.get("hand", ""), view.rules, view.board)
+    stack = read_tiles("stack", position.get("stack", ""), view.rules, view.board)
+    unlaid = [tile for tile in range(1, rules["tiles"] + 1) if not view.board.laid >> tile & 1]
+    if not unlaid:
+        raise InputError("Every tile is on the table, so there is nothing left to advise on.")
+    if len(hand) > 1:
+        raise InputError(f"The hand holds one tile, not {len(hand)}. Give the others as the stack.")
+    if stack:
+        return advise_on_stack(rules, view, _whole_stack(hand, stack, unlaid))
+    if not hand:
+        raise InputError(
+            "Give the tile in hand (--hand 7) with the tiles on the table (--table), "
+            "or the whole stack from the top (--stack 3,1,4,...)."
+        )
+    if rules["peek"]:
+        raise InputError("The chances of moves are for a hidden stack. Leave peek at 0.")
+    return advise_on_moves(rules, view, hand[0], planner, effort)
+
+
+def _whole_stack(hand: list[int], stack: list[int], unlaid: list[int]) -> list[int]:
+    if hand and hand[0] in stack:
+        raise InputError(f"Tile {hand[0]} is both in the hand and in the stack.")
+    missing = [str(tile) for tile in unlaid if tile not in hand + stack]
+    if missing:
+        raise InputError(
+            f"The stack must hold every tile that is not laid. Missing: {', '.join(missing)}."
+        )
+    return hand + stack

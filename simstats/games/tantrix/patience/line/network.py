@@ -1,0 +1,95 @@
+"""A small neural network that turns a table's clues into the chance of a win.
+
+It only adds, multiplies and divides, in a fixed order, so every machine gets the same answer.
+"""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic
+
+from simstats.games.tantrix.board import Board
+from simstats.games.tantrix.patience.ends import find_ends, is_plainly_lost, new_ends
+from simstats.games.tantrix.patience.line.clues import CLUES, Clues, describe
+from simstats.games.tantrix.patience.rules import PatienceRules, is_won
+from simstats.games.tantrix.tiles import TILES
+from simstats.kernel.jit import inline, kernel
+from simstats.kernel.records import Array, Record, clear_record, field, record, scratch
+
+UNITS = 32
+LARGEST_LOG_ODDS = 12.0
+WEIGHTS_FILE = Path(__file__).with_name("weights.npy")
+
+
+@record
+class Units(Record):
+    level: Array = field(np.float32, UNITS)
+
+
+@record
+class Network(Record):
+    # The weights of each clue, then the output weights for each number of tiles left.
+    rows: Array = field(Units, CLUES + TILES)
+
+
+new_units, new_clues = scratch(Units), scratch(Clues)
+
+
+@intrinsic
+def add_units(context: Any, target: Any, source: Any) -> Any:
+    """In a kernel: `target.level += source.level` as one vector, which a loop would not become."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        vector = ir.VectorType(ir.FloatType(), UNITS).as_pointer()
+        pointers = [builder.bitcast(argument, vector) for argument in arguments]
+        total = builder.fadd(*(builder.load(pointer, align=4) for pointer in pointers))
+        builder.store(total, pointers[0], align=4)
+
+    return types.void(target, source), generate
+
+
+@cache
+def trained_network() -> Network:
+    network = Network()
+    network.rows["level"] = np.load(WEIGHTS_FILE)
+    return network
+
+
+@kernel
+def weigh(network: Network, clues: Clues, units: Units) -> float:
+    """A chance strictly between 0 and 1. Leaves the hidden units' levels in `units`."""
+    sums = new_units()
+    clear_record(sums)
+    for index in range(clues.count):
+        add_units(sums, network.rows[np.uint16(clues.number[index])])
+    log_odds = np.float32(0)
+    for unit in range(UNITS):
+        units.level[unit] = max(sums.level[unit], np.float32(0))
+        log_odds += units.level[unit] * network.rows[CLUES + clues.left].level[unit]
+    return _logistic(float(log_odds))
+
+
+@inline
+def _logistic(log_odds: float) -> float:
+    # (1 + x/64)**64 stands in for exp(x), whose last digits differ between maths libraries.
+    odds = 1 + min(max(log_odds, -LARGEST_LOG_ODDS), LARGEST_LOG_ODDS) / 64
+    for _ in range(6):
+        odds *= odds
+    return odds / (1 + odds)
+
+
+@kernel
+def estimate(network: Network, rules: PatienceRules, board: Board) -> float:
+    """The chance of a win before the next tile is seen. It is 0 or 1 only if that is certain."""
+    if board.count == rules.tiles:
+        return 1.0 if is_won(rules, board) else 0.0
+    ends, clues = new_ends(), new_clues()
+    find_ends(rules, board, ends)
+    if is_plainly_lost(rules, board, ends):
+        return 0.0
+    describe(rules, board, ends, clues)
+    return weigh(network, clues, new_units())

@@ -1,0 +1,40 @@
+"""One deal of patience, tile by tile."""
+
+import pandas as pd
+from matplotlib.axes import Axes
+
+from simstats.games.contract import Playthrough
+from simstats.games.tantrix.board import Board, clear_board, facing, is_forced_space
+from simstats.games.tantrix.drawing import draw_layout
+from simstats.games.tantrix.layouts import layout_of
+from simstats.games.tantrix.patience.notation import write_placement
+from simstats.games.tantrix.patience.rules import PatienceRules, is_won, make_move
+
+
+def narrate(rules: PatienceRules, final: Board) -> Playthrough:
+    layout, colour, rows, board = layout_of(final), rules.colour, [], Board()
+    clear_board(board)
+    for laid in layout:
+        cell, tile, _ = laid
+        move = "forced" if rules.forced and is_forced_space(facing(board, cell)) else "free"
+        make_move(rules, board, *laid)
+        rows.append([tile, move, write_placement(laid), int(board.longest[colour])])
+
+    def draw(axes: Axes, step: int) -> None:
+        cells = [cell for cell, _, _ in layout]
+        draw_layout(axes, layout[: step + 1], follow=[colour], highlight=cells[step], frame=cells)
+
+    steps = pd.DataFrame(rows, columns=["tile", "move", "placement", "longest"])
+    return Playthrough(_outcome(rules, final), steps, draw, [len(rows) - 1])
+
+
+def _outcome(rules: PatienceRules, board: Board) -> str:
+    longest, closed = board.longest[rules.colour], board.loop[rules.colour] == rules.tiles
+    whole = f"one {'loop' if closed else 'line'} runs through all {rules.tiles} tiles"
+    if is_won(rules, board):
+        return f"Won: {whole}."
+    if longest < rules.tiles:
+        return f"Lost: the longest line has {longest} of the {rules.tiles} tiles."
+    if rules.loop and not closed:
+        return f"Lost: {whole}, but it does not close."
+    return f"Lost: {whole}, but the layout has a hole."
