@@ -23,6 +23,7 @@ COLUMNS = TILES + 2
 MOVE_BITS = 12
 MOVES = 1 << MOVE_BITS
 FIRST_CELL = CENTRE - 8 * WIDTH  # no loop through the centre reaches eight rows away
+NO_MOVE = 0
 MOST_ROWS = 1 << 21  # more layouts than extend any two tiles
 
 

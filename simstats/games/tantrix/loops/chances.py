@@ -1,0 +1,37 @@
+"""Each legal move's exact chance of winning, for a player who cannot see the stack."""
+
+import math
+from contextlib import closing
+from fractions import Fraction
+
+from simstats.games.contract import Effort
+from simstats.games.options import Rules
+from simstats.games.tantrix.board import Board
+from simstats.games.tantrix.loops.budget import plan_advice
+from simstats.games.tantrix.loops.catalogue import catalogue
+from simstats.games.tantrix.loops.listing import count_extensions
+from simstats.games.tantrix.loops.openings import next_boards
+from simstats.games.tantrix.loops.search import board_value
+from simstats.games.tantrix.loops.team import Team
+from simstats.games.tantrix.patience.engine import set_rules
+from simstats.games.tantrix.patience.rules import PatienceRules
+
+
+def move_chances(rules: Rules, board: Board, tile: int, effort: Effort) -> list[Fraction] | None:
+    """In the order of `list_moves`, under perfect play. None if that would take too long."""
+    if board.count == 0:
+        return None
+    game = PatienceRules()
+    set_rules(game, rules, loop=True)
+    boards, left = next_boards(game, board, tile), game.tiles - board.count - 1
+    loops = catalogue(game.tiles, game.colour, game.holes)
+    plan = plan_advice(game, [count_extensions(loops, after) for after in boards], left, effort)
+    if plan is None:
+        return None
+    team, values = Team(rules, plan.workers, plan.table_bytes), [0] * len(boards)
+    jobs = team.run(lambda search, move: board_value(search, boards[move], 0), range(len(boards)))
+    with closing(jobs):
+        for done, (move, value) in enumerate(jobs, start=1):
+            values[move] = value
+            effort.advance(done, len(boards))
+    return [Fraction(value, math.factorial(left)) for value in values]

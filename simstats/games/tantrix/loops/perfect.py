@@ -1,0 +1,85 @@
+"""The policy `perfect`: the book's move early in the deal, and an exact search after that."""
+
+import lzma
+from functools import cache
+from pathlib import Path
+from threading import Lock
+
+from simstats.errors import InputError
+from simstats.games.contract import Effort
+from simstats.games.options import Rules
+from simstats.games.tantrix.loops.best_book import write_best_book
+from simstats.games.tantrix.loops.book import NOT_IN_BOOK, Book, index_of, look_up, open_book
+from simstats.games.tantrix.loops.memory import new_memory
+from simstats.games.tantrix.loops.pages import Pages, load_pages
+from simstats.games.tantrix.loops.search import Search, best_move, list_rows, new_search
+from simstats.games.tantrix.loops.team import Team
+from simstats.games.tantrix.patience.rules import PatienceView
+from simstats.games.tantrix.tiles import TILES
+from simstats.kernel.jit import kernel
+from simstats.kernel.records import Record, address_of, field, pointer_to, record
+
+BOOKS = Path(__file__).parent / "books"
+MOST_TILES_ON_THE_SPOT = 12
+PLAYING_BYTES = 1 << 20
+SOLVING_BYTES = 1 << 28
+_writing = Lock()
+
+
+@record
+class Player(Record):
+    book: Book = field(Book)
+    search: int = field()
+
+
+_player_at, _search_at = pointer_to(Player), pointer_to(Search)
+
+
+@kernel
+def perfect(view: PatienceView) -> int:
+    if view.moves.count == 1:
+        return 0
+    player = _player_at(view.workspace)
+    index = look_up(player.book, view)
+    if index != NOT_IN_BOOK:
+        return index
+    search = _search_at(player.search)
+    move = best_move(search, view.board, list_rows(search, view.board), view.tile)
+    return index_of(view.moves, move)
+
+
+def workspace(rules: Rules) -> Player:
+    if rules["peek"]:
+        raise InputError(
+            "perfect plays with a hidden stack, so peek must be 0."
+            " Try planner, or clairvoyant with the whole stack in view."
+        )
+    with _writing:
+        pages = _pages(rules["tiles"], rules["colour"], rules["forced"], rules["holes"])
+    player, search = Player(), new_search(rules, new_memory(PLAYING_BYTES))
+    open_book(player.book, pages, search.rules)
+    player.search, player.kept = address_of(search), (search, pages)
+    return player
+
+
+def book_path(holes: bool) -> Path:
+    return BOOKS / ("holes-allowed.xz" if holes else "holes-banned.xz")
+
+
+@cache
+def _pages(tiles: int, colour: str, forced: bool, holes: bool) -> Pages:
+    if tiles <= MOST_TILES_ON_THE_SPOT:
+        rules = {"tiles": tiles, "colour": colour, "forced": forced, "holes": holes, "peek": 0}
+        return write_best_book(Team(rules, 1, SOLVING_BYTES), Effort())
+    if tiles != TILES or not forced:
+        raise InputError(
+            f"perfect has no table of early moves for these rules. It plays up to"
+            f" {MOST_TILES_ON_THE_SPOT} tiles, or {TILES} with forced spaces. Try planner."
+        )
+    try:
+        return load_pages(book_path(holes))
+    except (OSError, lzma.LZMAError):
+        raise InputError(
+            f"The table of early moves {book_path(holes)} is missing or damaged."
+            " Install simstats again, or try planner."
+        ) from None

@@ -1,0 +1,53 @@
+"""Searches on several threads that share one memory, while the calling thread stays free."""
+
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from itertools import islice
+from queue import SimpleQueue
+from typing import Any, TypeVar
+
+from simstats.games.options import Rules
+from simstats.games.tantrix.loops.memory import new_memory
+from simstats.games.tantrix.loops.search import Search, new_search
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+POLL_SECONDS = 0.2  # on Windows, a wait with no time limit is deaf to Ctrl-C
+
+
+class Team:
+    def __init__(self, rules: Rules, workers: int, table_bytes: int) -> None:
+        memory = new_memory(table_bytes)
+        self.searches = [new_search(rules, memory) for _ in range(workers)]
+
+    def run(
+        self, work: Callable[[Search, Job], Result], jobs: Iterable[Job]
+    ) -> Generator[tuple[Job, Result], None, None]:
+        """Each job with its result, as they finish. Leaving early stops the team for good."""
+        idle: SimpleQueue[Search] = SimpleQueue()
+        for search in self.searches:
+            idle.put(search)
+
+        def attempt(job: Job) -> tuple[Job, Result]:
+            search = idle.get()
+            try:
+                return job, work(search, job)
+            finally:
+                idle.put(search)
+
+        waiting, pool = iter(jobs), ThreadPoolExecutor(len(self.searches))
+        running: set[Future[Any]] = set()
+        try:
+            while True:
+                starting = islice(waiting, len(self.searches) - len(running))
+                running |= {pool.submit(attempt, job) for job in starting}
+                if not running:
+                    return
+                finished, running = wait(running, POLL_SECONDS, FIRST_COMPLETED)
+                yield from (future.result() for future in finished)
+        except BaseException:
+            for search in self.searches:
+                search.stop = True
+            raise
+        finally:
+            pool.shutdown()
