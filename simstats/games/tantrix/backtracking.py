@@ -7,7 +7,7 @@ is left to try after it, so every policy finds a solution if there is one.
 
 import numpy as np
 
-from simstats.games.tantrix.board import STEP, Board, clear_board, facing, lay, shown_across
+from simstats.games.tantrix.board import CELLS, STEP, Board, clear_board, facing, lay, shown_across
 from simstats.games.tantrix.tiles import EDGES, FITTING_ROTATIONS, TILES
 from simstats.kernel.bits import count_bits, lowest_bit
 from simstats.kernel.jit import inline, kernel
@@ -132,9 +132,19 @@ def leave_dead_end(search: Search) -> None:
         copy_record(view.moves, before.moves)
 
 
+@inline
+def check_move(view: PuzzleView, move: int) -> None:
+    """For the helpers that users' policies call, as compiled code checks no bounds."""
+    if not 0 <= move < view.moves.count:
+        raise IndexError("there is no such move")
+
+
 @kernel
 def fits_after(view: PuzzleView, move: int, cell: int) -> int:
     """In how many ways the rest of the hand would fit an empty cell after a move."""
+    check_move(view, move)
+    if not 0 <= cell < CELLS:
+        raise IndexError("there is no such cell")
     tile, pattern = view.moves.tile[move], facing(view.board, cell)
     for edge in range(EDGES):
         if view.cell + STEP[edge] == cell:

@@ -35,10 +35,10 @@ def difficulty(samples: Sequence[Sample]) -> Exhibit:
         exact.append((*case, count, median.mean, median.low, median.high, len(tries), sample.seed))
         panels.append(panel_for(solution, f"median {median.mean:,.0f} tries"))
     numbers = pd.DataFrame(exact, columns=COLUMNS)
-    puzzle, policy, solutions, median_tries, *_ = shown[numbers["median"].argmax()]
+    puzzle, _, solutions, median_tries, *_ = shown[numbers["median"].argmax()]
     finding = (
-        f"Hardest by the median is {puzzle}: {median_tries} tries with {policy}, "
-        f"to find one of its {solutions} solutions."
+        f"The highest median is {median_tries} tries, for a puzzle with {solutions} solutions: "
+        f"{puzzle}."
     )
     caption = "One solution of each puzzle. The table has the medians' intervals."
     return Exhibit(

@@ -59,7 +59,8 @@ class Discovery(Game):
             raise InputError(puzzle.no_solution(solvable_colours(puzzle)))
 
     def metrics(self, rules: Rules) -> Sequence[Metric]:
-        return (Metric("tries", "Tiles tried", headline=True),)
+        meaning = "the tiles laid, kept or not, until the first solution"
+        return (Metric("tries", "Tiles tried", headline=True, meaning=meaning),)
 
     def engine(self, rules: Rules, method: str) -> Engine:
         from simstats.games.tantrix.discovery.engine import DiscoveryEngine

@@ -1,4 +1,4 @@
-"""What a Discovery policy can use. Everything works in plain Python and under `numba.njit`.
+"""What a Discovery policy can use. Everything works in plain Python and in a compiled policy.
 
 A policy is a function from a `PuzzleView` to the index of the placement to try next:
 
@@ -10,19 +10,26 @@ A policy is a function from a `PuzzleView` to the index of the placement to try 
     view.tries                tiles tried so far
     view.board                count, order[n], tile_at[cell], cell_of[tile], rotation_of[tile]
     view.rules                tiles, colour (1 red, 2 yellow, 3 blue), holes
-    view.stream               random numbers, for `below` and `pick_best`
 """
 
-from simstats.games.tantrix.backtracking import PuzzleView, fits_after
-from simstats.games.tantrix.discovery.rules import closing_cell, next_cell, steps_between
-from simstats.kernel.streams import below, pick_best
+from simstats.games.tantrix.backtracking import PuzzleView, check_move, fits_after
+from simstats.games.tantrix.discovery import rules
+from simstats.games.tantrix.discovery.rules import steps_between
+from simstats.kernel.jit import kernel
 
-__all__ = [
-    "PuzzleView",
-    "below",
-    "closing_cell",
-    "fits_after",
-    "next_cell",
-    "pick_best",
-    "steps_between",
-]
+__all__ = ["PuzzleView", "closing_cell", "fits_after", "next_cell", "steps_between"]
+
+
+@kernel
+def next_cell(view: PuzzleView, move: int) -> int:
+    """The cell to fill after a move."""
+    check_move(view, move)
+    return rules.next_cell(view, move)
+
+
+@kernel
+def closing_cell(view: PuzzleView) -> int:
+    """The cell at the line's other end, where the last tile must go."""
+    if view.board.count == 0:
+        raise IndexError("there is no closing cell before the first tile is laid")
+    return rules.closing_cell(view)

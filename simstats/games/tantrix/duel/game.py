@@ -54,9 +54,9 @@ class Duel(Game):
             Metric("tie", "Ties", rate=True, headline=True, group=OUTCOME),
             Metric("longest_0", "Seat 0's longest line", seat=0),
             Metric("longest_1", "Seat 1's longest line", seat=1),
-            Metric("laid_0", "Tiles laid by seat 0", seat=0),
-            Metric("laid_1", "Tiles laid by seat 1", seat=1),
-            Metric("set_aside", "Tiles set aside"),
+            Metric("laid_0", "Seat 0's tiles laid", seat=0),
+            Metric("laid_1", "Seat 1's tiles laid", seat=1),
+            Metric("set_aside", "Tiles set aside", meaning="those with no permitted placement"),
         )
 
     def engine(self, rules: Rules, method: str) -> Engine:

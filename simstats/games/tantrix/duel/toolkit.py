@@ -1,4 +1,4 @@
-"""What a duel policy can use. Everything works in plain Python and under `numba.njit`.
+"""What a duel policy can use. Everything works in plain Python and in a compiled policy.
 
 A policy is a function from a `DuelView` to the index of a move:
 
@@ -12,22 +12,29 @@ A policy is a function from a `DuelView` to the index of a move:
     view.coming[k]            the next tiles, as far as `peek` shows them; then 0
     view.board                count, order[n], tile_at[cell], cell_of[tile], rotation_of[tile]
     view.rules                colours[seat] (1 red, 2 yellow, 3 blue), loop_factor, peek
-    view.stream               the seat's random numbers, for `below` and `pick_best`
 """
 
-from simstats.games.tantrix.duel.rules import DuelView, longest_line, make_move
+from simstats.games.tantrix.duel import rules
+from simstats.games.tantrix.duel.rules import SEATS, DuelView, make_move
 from simstats.games.tantrix.duel.search import lead_at_end, make_guess, new_guess, new_view
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.records import copy_record
-from simstats.kernel.streams import below, pick_best
 
-__all__ = ["DuelView", "below", "longest_after", "longest_line", "pick_best", "play_out"]
+__all__ = ["DuelView", "longest_after", "longest_line", "play_out"]
 
 
 @inline
 def _check(view: DuelView, move: int) -> None:
     if not 0 <= move < view.moves.count:
         raise IndexError("there is no such move")
+
+
+@kernel
+def longest_line(view: DuelView, seat: int) -> int:
+    """Either seat's longest line now."""
+    if not 0 <= seat < SEATS:
+        raise IndexError("there is no such seat")
+    return rules.longest_line(view, seat)
 
 
 @kernel

@@ -17,6 +17,7 @@ SEATS = 2
 HAND = TILES // SEATS
 MOST_TIES_IN_A_ROW = 100  # two policies that never err would otherwise tie for ever
 OUTCOME = "Who wins"
+TRIES = "the tiles laid, kept or not, to finish a flower in every round of the match"
 
 
 @dataclass(frozen=True)
@@ -94,9 +95,9 @@ class Flower(Game):
         ]
         return (
             *wins,
-            Metric("rounds", "Rounds dealt"),
-            Metric("tries_0", "Tiles tried by seat 0", headline=True, seat=0),
-            Metric("tries_1", "Tiles tried by seat 1", headline=True, seat=1),
+            Metric("rounds", "Rounds dealt", meaning="tied ones included"),
+            Metric("tries_0", "Seat 0's tries", headline=True, seat=0, meaning=TRIES),
+            Metric("tries_1", "Seat 1's tries", headline=True, seat=1, meaning=TRIES),
             Metric("ties", "Tied rounds"),
             Metric(
                 "undecided",

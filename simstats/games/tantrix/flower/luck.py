@@ -43,9 +43,11 @@ class Races:
 
 def what_the_deal_decides(samples: Sequence[Sample]) -> Exhibit:
     counts, _ = count_flowers()
-    cases = [_races(sample, counts) for sample in samples if sample.rules.get("wins") == 1]
+    cases = [_races(sample, counts) for sample in samples if _is_even_race(sample)]
     if not cases:
-        raise InputError("The analysis 'deal' needs a case of flower with wins = 1.")
+        raise InputError(
+            "The analysis 'deal' needs a case with wins = 1 and one policy for both seats."
+        )
     exhibit = Exhibit()
     for case in cases:
         if len(case.won) < FEWEST_RACES:
@@ -83,6 +85,11 @@ def _share(hands: Array, won: Array) -> float:
 def _deal_hands(seed: int, games: Array, round_indices: Array, hands: Array) -> None:
     for index in range(len(games)):
         hands[index] = deal_hand(seed, games[index], round_indices[index])
+
+
+def _is_even_race(sample: Sample) -> bool:
+    """Such a log is never rotated, so a game's index is that of its deal."""
+    return sample.rules.get("wins") == 1 and len(set(sample.policies)) == 1
 
 
 def _races(sample: Sample, counts: Array) -> Races:

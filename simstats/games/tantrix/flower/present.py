@@ -66,6 +66,7 @@ def _all_hands(solution: Mapping[str, Any]) -> Exhibit:
         ),
     ]
     shown = pd.concat([hands.head(HANDS_LISTED), hands.tail(HANDS_LISTED)])
+    shown = shown.rename(columns=str.capitalize)
     note = "Flowers that differ only by turning the table count once."
     return Exhibit(findings, plots, [Table("Easiest and hardest hands", shown, hands, note)])
 

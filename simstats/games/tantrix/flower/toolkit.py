@@ -1,4 +1,4 @@
-"""What a Flower policy can use. Everything works in plain Python and under `numba.njit`.
+"""What a Flower policy can use. Everything works in plain Python and in a compiled policy.
 
 A policy is a function from a `PuzzleView` to the index of the placement to try next:
 
@@ -9,11 +9,9 @@ A policy is a function from a `PuzzleView` to the index of the placement to try 
     view.hand                 the player's tiles that are not on the table: bit t for tile t
     view.tries                tiles tried so far in this round
     view.board                count, order[n], tile_at[cell], cell_of[tile], rotation_of[tile]
-    view.stream               the seat's random numbers, for `below` and `pick_best`
 """
 
 from simstats.games.tantrix.backtracking import PuzzleView, fits_after
 from simstats.games.tantrix.flower.rules import FLOWER_CELLS
-from simstats.kernel.streams import below, pick_best
 
-__all__ = ["FLOWER_CELLS", "PuzzleView", "below", "fits_after", "pick_best"]
+__all__ = ["FLOWER_CELLS", "PuzzleView", "fits_after"]

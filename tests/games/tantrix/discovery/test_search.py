@@ -4,9 +4,16 @@ import numba
 import pytest
 from scipy.stats import sem
 
+import simstats
+from simstats.errors import PolicyError
 from simstats.games.tantrix.diary import NOTED_TRIES
 from simstats.games.tantrix.discovery.puzzles import box_puzzles
-from simstats.games.tantrix.discovery.toolkit import closing_cell, next_cell, steps_between
+from simstats.games.tantrix.discovery.toolkit import (
+    closing_cell,
+    fits_after,
+    next_cell,
+    steps_between,
+)
 from simstats.style import new_figure
 from tests.games.tantrix import oracle
 from tests.games.tantrix.box_oracle import explore, loop_moves, table_of
@@ -72,3 +79,17 @@ def test_a_perverse_order_still_finds_a_solution():
     axes = new_figure(3).subplots()
     playthrough.draw(axes, playthrough.round_ends[0])
     assert axes.has_data()
+
+
+@pytest.mark.parametrize(
+    ("misuse", "message"),
+    [
+        (closing_cell, "no closing cell"),
+        (lambda view: next_cell(view, view.moves.count), "no such move"),
+        (lambda view: fits_after(view, -1, view.cell), "no such move"),
+        (lambda view: fits_after(view, 0, 10**6), "no such cell"),
+    ],
+)
+def test_the_toolkit_refuses_what_is_not_there(misuse, message):
+    with pytest.raises(PolicyError, match=message):
+        simstats.run("discovery", set={"tiles": 4}, policy=misuse, games=1)

@@ -104,13 +104,17 @@ def test_the_analysis_finds_the_deal_that_settled_each_race():
     """Between two orders without chance, the deal is everything."""
     log = play("flower", [stubborn], 4000)
     assert log.ties.sum() > 0
-    exhibit = what_the_deal_decides([Sample("fixed", {"wins": 1}, [], 0, log)])
+    exhibit = what_the_deal_decides([Sample("fixed", {"wins": 1}, ["a", "a"], 0, log)])
     assert exhibit.tables[0].exact.share.tolist() == [1]
     assert styled(exhibit.plots[0].draw).axes[0].has_data()
 
 
 def test_the_analysis_says_when_it_cannot_tell():
     log = play("flower", ["random"], 100)
-    assert "too few" in what_the_deal_decides([Sample("a", {"wins": 1}, [], 0, log)]).findings[0]
-    with pytest.raises(InputError, match="wins = 1"):
-        what_the_deal_decides([Sample("a", {"wins": 3}, [], 0, log)])
+    assert (
+        "too few"
+        in what_the_deal_decides([Sample("a", {"wins": 1}, ["a", "a"], 0, log)]).findings[0]
+    )
+    for wins, policies in ((3, ["a", "a"]), (1, ["a", "b"])):
+        with pytest.raises(InputError, match="wins = 1 and one policy"):
+            what_the_deal_decides([Sample("a", {"wins": wins}, policies, 0, log)])
