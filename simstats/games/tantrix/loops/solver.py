@@ -44,7 +44,8 @@ def solve_keeping_team(rules: Rules, effort: Effort) -> tuple[dict[str, Any], Te
     team = Team(rules, plan.workers, plan.table_bytes)
     _solve_openings(team, openings, checkpoint, effort)
     checkpoint.discard()
-    return _add_up(game, openings, checkpoint.values), team
+    solved = {name: rules[name] for name in ("tiles", "colour", "forced", "holes")}
+    return solved | _add_up(game, openings, checkpoint.values), team
 
 
 def _solve_openings(team: Team, openings: Openings, checkpoint: Checkpoint, effort: Effort) -> None:

@@ -6,6 +6,7 @@ from simstats.errors import InputError
 from simstats.exhibits import Exhibit
 from simstats.games.contract import Effort, Engine, Game, Metric, Policy, Sample
 from simstats.games.options import Choice, Flag, Rules, Whole
+from simstats.games.tantrix.loops.policies import PERFECT, PLANNER
 
 HERE = "simstats.games.tantrix.patience"
 
@@ -114,8 +115,18 @@ class LoopPatience(Patience):
     name = "loop-patience"
     summary = "Lay a shuffled stack of Tantrix tiles so that one loop runs through them all."
     loop = True
-    policies = (RANDOM, GREEDY, CAREFUL, _clairvoyant("loop"))
+    policies = (RANDOM, GREEDY, CAREFUL, PLANNER, PERFECT, _clairvoyant("loop"))
     methods = ("plain", "importance")
+
+    def solve(self, rules: Rules, given: Rules, effort: Effort) -> dict[str, Any]:
+        from simstats.games.tantrix.loops.solver import solve
+
+        return solve(rules, effort)
+
+    def present(self, solution: Mapping[str, Any]) -> Exhibit:
+        from simstats.games.tantrix.loops.presentation import present
+
+        return present(solution)
 
     def hint_for_no_wins(self, rules: Rules, policies: Sequence[str], method: str) -> str:
         from simstats.games.tantrix.loops.layouts import count_layouts
