@@ -1,6 +1,7 @@
 """The two patiences: their options, metrics and policies."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from simstats.errors import InputError
 from simstats.exhibits import Exhibit
