@@ -1,66 +1,122 @@
-"""The finished parts of a long solve, kept on disk until the solve is done."""
+"""What a long solve has done, kept on disk until it is finished.
+
+One small file holds the solved openings. Openings share most of their boards, so the table of
+boards is copied too, a slice at a time. That copy needs no checksum and no atomic write: an entry
+that is damaged matches no key.
+"""
 
 import hashlib
 import json
+import time
 from contextlib import suppress
 
 from simstats.errors import InputError
 from simstats.games.contract import Effort
 from simstats.games.options import Rules
 from simstats.kernel.cache import cache_folder
+from simstats.kernel.records import Array
 
-FORMAT = 1
+FORMAT = 1  # raise it whenever the rules, the keys or the table's entries change
+SLICE_BYTES = 1 << 23
+SLICE_SECONDS = 0.2
+GRACE_SECONDS = 30  # a shorter solve is quicker to repeat than to copy
 
 
 class Checkpoint:
-    """Values by the name of a part. With no folder to write to, they are only held in memory."""
+    """With no folder to write to, it only holds the values in memory."""
 
-    def __init__(self, rules: Rules, effort: Effort) -> None:
-        self._name = "loop-patience-{tiles}-{colour}-forced-{forced}-holes-{holes}".format(**rules)
-        self._effort = effort
+    def __init__(self, rules: Rules, effort: Effort, table: Array) -> None:
+        name = "loop-patience-{tiles}-{colour}-forced-{forced}-holes-{holes}".format(**rules)
         folder = effort.checkpoint or cache_folder()
-        self._path = folder and folder / f"{self._name.lower()}.json"
-        self.values = self._read()
-        self._write()  # a folder that cannot be written is better found now than after an hour
+        self._stem = folder and folder / f"{name.lower()}-v{FORMAT}"
+        self._effort, self._table = effort, table
+        self._copied, self._next_copy = 0, time.monotonic() + GRACE_SECONDS
+        self.values = self._read_values()  # by the name of an opening
+        self._read_table()
+        try:
+            self._write_values()
+        except OSError as error:
+            if effort.checkpoint:
+                message = f"Cannot write a checkpoint to {folder}: {error.strerror}."
+                raise InputError(message) from None
+            self._give_up(error)
 
-    def add(self, part: str, value: int) -> None:
-        self.values[part] = value
-        self._write()
+    def add(self, opening: str, value: int) -> None:
+        self.values[opening] = value
+        try:
+            self._write_values()
+        except OSError as error:
+            self._give_up(error)
+
+    def copy_a_slice(self) -> None:
+        """To be called often. It returns at once unless a slice is due."""
+        if self._stem is None or time.monotonic() < self._next_copy:
+            return
+        path = self._stem.with_suffix(".table")
+        try:
+            path.touch()
+            with path.open("r+b") as file:
+                file.truncate(len(self._table))
+                file.seek(self._copied)
+                file.write(self._table[self._copied : self._copied + SLICE_BYTES].data)
+        except OSError as error:
+            self._give_up(error)
+        self._copied = min(self._copied + SLICE_BYTES, len(self._table)) % len(self._table)
+        self._next_copy = time.monotonic() + SLICE_SECONDS
 
     def discard(self) -> None:
-        if self._path:
+        self._remove(".json")
+        self._remove(".table")
+
+    def describe(self) -> str:
+        if self._stem is None:
+            return "There is nowhere to write a checkpoint, so an interrupted solve starts afresh."
+        return f"A checkpoint, at most that large, is kept meanwhile in {self._stem.parent}."
+
+    def _remove(self, suffix: str) -> None:
+        if self._stem:
             with suppress(OSError):
-                self._path.unlink()
+                self._stem.with_suffix(suffix).unlink()
 
-    def _digest(self, values: object) -> str:
-        return hashlib.sha256(json.dumps([FORMAT, self._name, values]).encode()).hexdigest()
+    def _give_up(self, error: OSError) -> None:
+        self._effort.say(f"Cannot write the checkpoint: {error.strerror}. Going on without it.")
+        self._remove(".table")  # it may be what filled the disk
+        self._stem = None
 
-    def _read(self) -> dict[str, int]:
-        if self._path is None:
+    def _read_values(self) -> dict[str, int]:
+        if self._stem is None:
             return {}
+        path = self._stem.with_suffix(".json")
         try:
-            stored = json.loads(self._path.read_bytes())
-            if stored["digest"] == self._digest(stored["values"]):
-                return dict(stored["values"])
+            with suppress(ValueError, KeyError, TypeError):
+                stored = json.loads(path.read_bytes())
+                if stored["digest"] == _digest(path.name, stored["values"]):
+                    return dict(stored["values"])
         except OSError:
             return {}
-        except (ValueError, KeyError, TypeError):
-            pass
-        self._effort.say(f"The checkpoint {self._path} is damaged, so the solve starts afresh.")
+        self._effort.say(f"The checkpoint {path} is damaged, so its openings are solved again.")
         return {}
 
-    def _write(self) -> None:
-        if self._path is None:
+    def _write_values(self) -> None:
+        if self._stem is None:
             return
-        document = {"values": self.values, "digest": self._digest(self.values)}
-        unfinished = self._path.with_suffix(".unfinished")
-        try:
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-            unfinished.write_text(json.dumps(document), encoding="utf-8")
-            unfinished.replace(self._path)
-        except OSError as error:
-            message = f"Cannot write the checkpoint {self._path}: {error.strerror}."
-            if self._effort.checkpoint and not self.values:
-                raise InputError(message) from None
-            self._effort.say(f"{message} The solve goes on without one.")
-            self._path = None
+        path, unfinished = self._stem.with_suffix(".json"), self._stem.with_suffix(".unfinished")
+        document = {"values": self.values, "digest": _digest(path.name, self.values)}
+        path.parent.mkdir(parents=True, exist_ok=True)
+        unfinished.write_text(json.dumps(document), encoding="utf-8")
+        unfinished.replace(path)
+
+    def _read_table(self) -> None:
+        if self._stem is None:
+            return
+        path = self._stem.with_suffix(".table")
+        with suppress(OSError), path.open("rb") as file:
+            if path.stat().st_size != len(self._table):
+                self._effort.say("The checkpoint's table is of another size, so it is not used.")
+                return
+            for start in range(0, len(self._table), SLICE_BYTES):  # in slices, to notice Ctrl-C
+                file.readinto(self._table[start : start + SLICE_BYTES].data)
+
+
+def _digest(name: str, values: object) -> str:
+    return hashlib.sha256(json.dumps([name, values]).encode()).hexdigest()

@@ -32,15 +32,13 @@ class Memory(Record):
 BUCKET_BYTES = Bucket.dtype.itemsize
 ENTRY_BYTES = BUCKET_BYTES // WAYS
 _bucket_at = pointer_to(Bucket)
-memory_at = pointer_to(Memory)
 
 
-def new_memory(size: int) -> Memory:
-    """A table of at most `size` bytes."""
-    memory, space = Memory(), np.zeros(size, np.uint8)
-    memory.start = address_of(space) + -address_of(space) % BUCKET_BYTES  # a bucket a cache line
-    memory.buckets, memory.kept = size // BUCKET_BYTES - 1, space
-    return memory
+def new_table(size: int) -> Array:
+    """At most `size` bytes of empty buckets, each on a cache line of its own."""
+    space = np.zeros(size, np.uint8)
+    start = -address_of(space) % BUCKET_BYTES
+    return space[start : start + (size // BUCKET_BYTES - 1) * BUCKET_BYTES]
 
 
 @inline

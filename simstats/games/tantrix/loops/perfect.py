@@ -10,7 +10,7 @@ from simstats.games.contract import Effort
 from simstats.games.options import Rules
 from simstats.games.tantrix.loops.best_book import write_best_book
 from simstats.games.tantrix.loops.book import NOT_IN_BOOK, Book, index_of, look_up, open_book
-from simstats.games.tantrix.loops.memory import new_memory
+from simstats.games.tantrix.loops.memory import new_table
 from simstats.games.tantrix.loops.pages import Pages, load_pages
 from simstats.games.tantrix.loops.search import Search, best_move, list_rows, new_search
 from simstats.games.tantrix.loops.team import Team
@@ -56,7 +56,7 @@ def workspace(rules: Rules) -> Player:
         )
     with _writing:
         pages = _pages(rules["tiles"], rules["colour"], rules["forced"], rules["holes"])
-    player, search = Player(), new_search(rules, new_memory(PLAYING_BYTES))
+    player, search = Player(), new_search(rules, new_table(PLAYING_BYTES))
     open_book(player.book, pages, search.rules)
     player.search, player.kept = address_of(search), (search, pages)
     return player

@@ -27,7 +27,7 @@ from simstats.games.tantrix.loops.keys import (
 )
 from simstats.games.tantrix.loops.lattice import LAST_TILES
 from simstats.games.tantrix.loops.listing import list_all
-from simstats.games.tantrix.loops.memory import UNKNOWN, Memory, memory_at, recall, remember
+from simstats.games.tantrix.loops.memory import BUCKET_BYTES, UNKNOWN, Memory, recall, remember
 from simstats.games.tantrix.loops.rows import (
     MOST_ROWS,
     NO_MOVE,
@@ -61,7 +61,7 @@ from simstats.kernel.records import (
     scratch,
 )
 
-NO_FLOOR = -1
+NO_TILE = np.int64(0)  # typed, as a literal would have numba compile the recursion twice
 
 
 @record
@@ -70,10 +70,10 @@ class Search(Record):
 
     rules: PatienceRules = field(PatienceRules)
     stop: bool = field(np.bool_)  # set from another thread to end the search with Halted
+    memory: Memory = field(Memory)
     loops: int = field()
     codes: int = field()
     orders: int = field()
-    memory: int = field()
     rows: int = field()
     tally: Tally = field(Tally)
     endgame: Endgame = field(Endgame)
@@ -83,7 +83,8 @@ class Search(Record):
 _new_board = scratch(Board)
 
 
-def new_search(rules: Rules, memory: Memory) -> Search:
+def new_search(rules: Rules, table: Array) -> Search:
+    """`table` comes from `new_table`, and may be shared by searches under the same rules."""
     search = Search()
     set_rules(search.rules, rules, loop=True)
     tiles, colour, holes = search.rules.tiles, search.rules.colour, search.rules.holes
@@ -91,7 +92,8 @@ def new_search(rules: Rules, memory: Memory) -> Search:
     search.loops = address_of(catalogue(tiles, colour, holes))
     search.codes = address_of(codes_for(tiles, colour))
     search.orders = address_of(connected_orders(tiles, colour, holes))
-    search.memory, search.rows, search.kept = address_of(memory), address_of(rows), (memory, rows)
+    search.memory.start, search.memory.buckets = address_of(table), len(table) // BUCKET_BYTES
+    search.rows, search.kept = address_of(rows), (table, rows)
     return search
 
 
@@ -100,10 +102,10 @@ def board_value(search: Search, board: Board, floor: int) -> int:
     """For a board of two tiles or more, before the next tile is seen."""
     lanes = new_lanes()
     find_lanes(codes_at(search.codes), board, lanes)
-    value = recall(memory_at(search.memory), lanes, floor)
+    value = recall(search.memory, lanes, floor)
     if value == UNKNOWN:
-        value = _value(search, board, lanes, list_rows(search, board), floor, 0)[0]
-        remember(memory_at(search.memory), lanes, search.rules.tiles - board.count, value, floor)
+        value = _value(search, board, lanes, list_rows(search, board), floor, NO_TILE)[0]
+        remember(search.memory, lanes, search.rules.tiles - board.count, value, floor)
     return value
 
 
@@ -161,9 +163,9 @@ def _value(
     """A board's value. If `hand` is a tile, its value given that tile, and the move to make."""
     if search.stop:
         raise Halted
-    rules, memory = search.rules, memory_at(search.memory)
+    rules, memory = search.rules, search.memory
     left = rules.tiles - board.count
-    if hand == 0 and (left == 0 or (left <= LAST_TILES and count <= MOST_LAYOUTS)):
+    if hand == NO_TILE and (left == 0 or (left <= LAST_TILES and count <= MOST_LAYOUTS)):
         layouts = set_up(search.endgame, rules, board, search.rows, count)
         return endgame_value(search.endgame, layouts, floor), NO_MOVE
     tiles = 1 << hand if hand else (2 << rules.tiles) - 2 & ~board.laid
@@ -186,7 +188,7 @@ def _value(
                 copy_record(next_board, board)
                 lay(next_board, cell, tile, rotation)
                 kept = follow(search.rows, count, tile, move_in(option))
-                value = _value(search, next_board, next_lanes, kept, bar, hand * 0)[0]
+                value = _value(search, next_board, next_lanes, kept, bar, NO_TILE)[0]
                 take_back(search.rows, kept, tile)
                 remember(memory, next_lanes, left - 1, value, bar)
             if value > best:

@@ -37,11 +37,11 @@ def solve_keeping_team(rules: Rules, effort: Effort) -> tuple[dict[str, Any], Te
     openings = list_openings(game)
     layouts = {way.name: way.layouts for ways in openings.values() for way in ways}
     plan = plan_solve(game, list(layouts.values()), effort)
-    checkpoint = Checkpoint(rules, effort)
-    effort.say(plan.forecast)
+    team = Team(rules, plan.workers, plan.table_bytes)
+    checkpoint = Checkpoint(rules, effort, team.table)
+    effort.say(f"{plan.forecast} {checkpoint.describe()}")
     if checkpoint.values:
         effort.say(f"Resuming with {len(checkpoint.values)} of {len(layouts)} openings solved.")
-    team = Team(rules, plan.workers, plan.table_bytes)
     _solve_openings(team, openings, checkpoint, effort)
     checkpoint.discard()
     solved = {name: rules[name] for name in ("tiles", "colour", "forced", "holes")}
@@ -67,7 +67,7 @@ def _solve_openings(team: Team, openings: Openings, checkpoint: Checkpoint, effo
 
     report()
     unsolved = [way for way in jobs if way.name not in checkpoint.values]
-    with closing(team.run(search_opening, unsolved)) as results:
+    with closing(team.run(search_opening, unsolved, checkpoint.copy_a_slice)) as results:
         for way, value in results:
             checkpoint.add(way.name, value)
             report()

@@ -7,7 +7,7 @@ from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from simstats.games.options import Rules
-from simstats.games.tantrix.loops.memory import new_memory
+from simstats.games.tantrix.loops.memory import new_table
 from simstats.games.tantrix.loops.search import Search, new_search
 
 Job = TypeVar("Job")
@@ -17,11 +17,14 @@ POLL_SECONDS = 0.2  # on Windows, a wait with no time limit is deaf to Ctrl-C
 
 class Team:
     def __init__(self, rules: Rules, workers: int, table_bytes: int) -> None:
-        memory = new_memory(table_bytes)
-        self.searches = [new_search(rules, memory) for _ in range(workers)]
+        self.table = new_table(table_bytes)
+        self.searches = [new_search(rules, self.table) for _ in range(workers)]
 
     def run(
-        self, work: Callable[[Search, Job], Result], jobs: Iterable[Job]
+        self,
+        work: Callable[[Search, Job], Result],
+        jobs: Iterable[Job],
+        meanwhile: Callable[[], None] = lambda: None,
     ) -> Generator[tuple[Job, Result], None, None]:
         """Each job with its result, as they finish. Leaving early stops the team for good."""
         idle: SimpleQueue[Search] = SimpleQueue()
@@ -45,6 +48,7 @@ class Team:
                     return
                 finished, running = wait(running, POLL_SECONDS, FIRST_COMPLETED)
                 yield from (future.result() for future in finished)
+                meanwhile()
         except BaseException:
             for search in self.searches:
                 search.stop = True

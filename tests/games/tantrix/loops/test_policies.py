@@ -1,0 +1,115 @@
+import itertools
+import random
+
+import numpy as np
+import pytest
+
+import simstats
+from simstats.errors import InputError
+from simstats.games.tantrix.board import CENTRE, clear_board, lay
+from simstats.games.tantrix.loops import perfect, planner
+from simstats.games.tantrix.loops.book import NOT_IN_BOOK, look_up
+from simstats.games.tantrix.loops.pages import bind, load_pages, save_pages
+from simstats.games.tantrix.patience.engine import set_rules
+from simstats.games.tantrix.patience.rules import PatienceView, list_moves
+from simstats.kernel.records import address_of
+from tests.games.tantrix.loops import naive
+
+
+def view_of(rules, workspace, placements, tile, coming=()):
+    view = PatienceView()
+    set_rules(view.rules, rules, loop=True)
+    clear_board(view.board)
+    for placement in placements:
+        lay(view.board, *placement)
+    view.tile, view.workspace = tile, address_of(workspace)
+    view.stacked = sum(1 << other for other in naive.unlaid(rules, placements) if other != tile)
+    view.coming[: len(coming)] = coming
+    list_moves(view.rules, view.board, tile, view.moves)
+    return view
+
+
+def placement_at(view, index):
+    return int(view.moves.cell[index]), view.tile, int(view.moves.rotation[index])
+
+
+def wins(policy, games, **settings):
+    result = simstats.run("loop-patience", policy=policy, games=games, set=settings, workers=1)
+    return result.to_dict()["metrics"]["win"]
+
+
+def test_perfect_wins_exactly_the_solved_number_of_deals():
+    rules, won = naive.rules_of(6, "blue"), 0
+    workspace = perfect.workspace(rules)
+    for first, *stack in itertools.permutations(range(1, 7)):
+        placements = [(CENTRE, first, 0)]
+        for tile in stack:
+            view = view_of(rules, workspace, placements, tile)
+            placements.append(placement_at(view, perfect.perfect(view)))
+        won += naive.oracle_for(rules).is_won(naive.table_of(placements))
+    assert won == 440
+
+
+@pytest.mark.parametrize(
+    ("settings", "exact"),
+    [
+        ({"tiles": 10}, 2_924_536 / 3_628_800),
+    ],
+)
+def test_simulated_perfect_play_agrees_with_the_exact_value(settings, exact):
+    win = wins("perfect", 4000, **settings)
+    assert abs(win["mean"] - exact) < 3.5 * win["se"]
+
+
+@pytest.mark.parametrize("settings", [{"tiles": 13}, {"forced": False}, {"peek": 1}])
+def test_perfect_offers_the_planner_where_it_cannot_play(settings):
+    with pytest.raises(InputError, match="planner"):
+        wins("perfect", 1, **settings)
+
+
+def test_a_damaged_book_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr(perfect, "BOOKS", tmp_path)
+    perfect.book_path(True).write_bytes(b"not a book")
+    with pytest.raises(InputError, match=r"holes-allowed\.xz is missing or damaged"):
+        perfect.workspace(naive.rules_of(colour="yellow"))
+
+
+def test_a_book_keeps_apart_keys_that_differ_in_low_bits_only(tmp_path):
+    keys, ranks = np.array([1 << 62, -5, (1 << 62) + 4]), np.eye(3, 14, dtype=np.uint8)
+    save_pages(bind(2, keys, ranks), tmp_path / "book")
+    pages = load_pages(tmp_path / "book")
+    assert (pages.depth, pages.shift) == (2, 2)
+    assert pages.keys.tolist() == [-2, 1 << 60, (1 << 60) + 1]
+    assert pages.ranks.argmax(axis=1).tolist() == [1, 0, 2]
+
+
+def test_the_planner_wins_most_deals_and_more_with_a_peek():
+    hidden, peeking = (wins("planner", 2000, holes=False, peek=peek) for peek in (0, 1))
+    assert 0.5 < hidden["low"] < hidden["high"] < peeking["low"]
+
+
+@pytest.mark.parametrize(("peek", "laid"), [(0, 8), (1, 8), (2, 9), (13, 7), (1, 12)])
+def test_the_planner_finishes_exactly(peek, laid):
+    rules, generator = naive.rules_of(holes=False, peek=peek), random.Random(peek)
+    workspace, mattered = planner.workspace(rules), False
+    for _ in range(8):
+        *placements, (_, tile, _) = naive.part_of_a_layout(rules, laid + 1, generator)
+        stack = [other for other in naive.unlaid(rules, placements) if other != tile]
+        coming = tuple(generator.sample(stack, len(stack))[:peek])
+        view = view_of(rules, workspace, placements, tile, coming)
+        cell, _, rotation = placement_at(view, planner.planner(view))
+        chances = naive.move_chances(rules, placements, tile, coming)
+        assert chances[naive.axial(cell), rotation] == max(chances.values())
+        mattered |= min(chances.values()) < max(chances.values())
+    assert mattered
+
+
+def test_the_book_answers_alike_however_the_first_tile_is_turned():
+    rules = naive.rules_of(holes=False)
+    workspace, turns = planner.workspace(rules), set()
+    for rotation in range(6):
+        view = view_of(rules, workspace, [(CENTRE, 4, rotation)], 7)
+        index = look_up(workspace.book, view)
+        assert index != NOT_IN_BOOK
+        turns.add((placement_at(view, index)[2] - rotation) % 6)
+    assert len(turns) == 1

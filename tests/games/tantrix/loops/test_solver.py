@@ -1,0 +1,179 @@
+import json
+import math
+from pathlib import Path
+
+import pytest
+
+import simstats
+from simstats.errors import InputError
+from simstats.games.contract import Effort
+from simstats.games.tantrix.loops import budget, checkpoint, solver
+from simstats.games.tantrix.loops.layouts import count_layouts
+from simstats.games.tantrix.loops.memory import new_table
+from simstats.games.tantrix.loops.presentation import present
+from simstats.games.tantrix.loops.solver import solve
+from simstats.games.tantrix.loops.team import Team
+from simstats.games.tantrix.tiles import COLOURS
+from simstats.kernel.batch import Halted
+from tests.games.tantrix.loops import naive
+
+EIGHT, EIGHT_WON = naive.rules_of(8, "blue"), 35_260
+STORED = sorted((Path(__file__).parents[4] / "experiments" / "solved").glob("*.json"))
+
+
+@pytest.fixture
+def said():
+    return []
+
+
+def effort_in(folder, said=None, **others):
+    return Effort(checkpoint=folder, say=([] if said is None else said).append, **others)
+
+
+def interrupt(rules, folder):
+    def advance(done, total):
+        if done > total / 2:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        solve(rules, effort_in(folder, advance=advance))
+
+
+@pytest.mark.parametrize(
+    ("tiles", "colour", "won"),
+    [(4, "red", 20), (5, "red", 92), (6, "blue", 440), (8, "blue", 35_260), (10, "red", 2_924_536)],
+)
+def test_known_values(tiles, colour, won, tmp_path):
+    solution = solve(naive.rules_of(tiles, colour), effort_in(tmp_path, workers=2))
+    assert (solution["deals_won"], solution["deals"]) == (won, math.factorial(tiles))
+    assert sum(solution["deals_won_by_first_tile"].values()) == won
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("forced", [False, True])
+def test_each_first_tile_against_a_naive_search(forced, tmp_path):
+    rules = naive.rules_of(6, "blue", forced)
+    solution = solve(rules, effort_in(tmp_path))
+    for first in range(1, 7):
+        laid = [(naive.CENTRE, first, 0)]
+        best = [max(naive.move_chances(rules, laid, t).values()) for t in naive.unlaid(rules, laid)]
+        assert solution["deals_won_by_first_tile"][str(first)] == sum(best) * math.factorial(4)
+
+
+def test_looser_rules_win_more(tmp_path):
+    strict, with_holes, unforced = (
+        solve(naive.rules_of(10, "blue", **rules), effort_in(tmp_path))["deals_won"]
+        for rules in ({"holes": False}, {}, {"forced": False})
+    )
+    assert strict < with_holes < unforced
+
+
+def test_a_table_that_forgets_gives_the_same_answer(tmp_path, monkeypatch):
+    rules = naive.rules_of(10, "yellow")
+    ample = solve(rules, effort_in(tmp_path))
+    monkeypatch.setattr(solver, "plan_solve", lambda *_: budget.Plan(2, 1024, ""))
+    assert solve(rules, effort_in(tmp_path)) == ample
+
+
+def test_the_plan_stays_within_the_memory_limit():
+    rules, layouts = solver.PatienceRules(), [500_000] * 200
+    rules.tiles, rules.holes = 14, True
+    plan = budget.plan_solve(rules, layouts, Effort(workers=64, memory=600_000_000))
+    lists = plan.workers * (budget.SEARCH_BYTES + 500_000 * 32)
+    assert plan.workers > 1
+    assert budget.PROGRAM_BYTES + lists + plan.table_bytes <= 600_000_000
+    assert "600 MB" in plan.forecast
+    assert "longer" in plan.forecast
+
+
+def test_refusals(tmp_path):
+    with pytest.raises(InputError, match="peek must be 0"):
+        solve(naive.rules_of(peek=1), Effort())
+    with pytest.raises(InputError, match=r"at least \d+ MB"):
+        solve(EIGHT, Effort(memory=10**6))
+    (tmp_path / "file").touch()
+    with pytest.raises(InputError, match="Cannot write a checkpoint"):
+        solve(EIGHT, effort_in(tmp_path / "file"))
+
+
+def test_an_interrupted_solve_resumes(tmp_path, said):
+    interrupt(EIGHT, tmp_path)
+    progress = []
+    effort = effort_in(tmp_path, said, advance=lambda done, total: progress.append(done / total))
+    assert solve(EIGHT, effort)["deals_won"] == EIGHT_WON
+    assert any("Resuming" in message for message in said)
+    assert progress == sorted(progress)
+    assert (progress[0] > 0.5, progress[-1]) == (True, 1)
+
+
+def test_other_rules_leave_a_checkpoint_alone(tmp_path, said):
+    interrupt(EIGHT, tmp_path)
+    assert solve(EIGHT | {"forced": False}, effort_in(tmp_path, said))["deals_won"] > EIGHT_WON
+    assert len(said) == len(list(tmp_path.iterdir())) == 1
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda text: text[:40], lambda text: text.replace(": 7", ": 6")]
+)
+def test_a_damaged_checkpoint_is_not_believed(damage, tmp_path, said):
+    interrupt(EIGHT, tmp_path)
+    (path,) = tmp_path.iterdir()
+    path.write_text(damage(path.read_text()))
+    assert solve(EIGHT, effort_in(tmp_path, said))["deals_won"] == EIGHT_WON
+    assert "damaged" in said[0]
+
+
+def test_the_table_is_copied_and_read_back(tmp_path, monkeypatch, said):
+    for name, value in {"GRACE_SECONDS": 0, "SLICE_SECONDS": 0, "SLICE_BYTES": 300}.items():
+        monkeypatch.setattr(checkpoint, name, value)
+    table, same, larger = new_table(1024), new_table(1024), new_table(2048)
+    table[:] = [index % 251 for index in range(len(table))]
+    writer = checkpoint.Checkpoint(EIGHT, effort_in(tmp_path), table)
+    for _ in range(5):
+        writer.copy_a_slice()
+    checkpoint.Checkpoint(EIGHT, effort_in(tmp_path), same)
+    checkpoint.Checkpoint(EIGHT, effort_in(tmp_path, said), larger)
+    assert (same == table).all()
+    assert not larger.any()
+    assert "another size" in said[0]
+
+
+def test_it_solves_with_no_cache_folder(monkeypatch, said):
+    monkeypatch.setattr(checkpoint, "cache_folder", lambda: None)
+    assert solve(EIGHT, effort_in(None, said))["deals_won"] == EIGHT_WON
+    assert "nowhere to write" in said[0]
+
+
+def test_leaving_a_team_halts_its_search():
+    def work(search, board):
+        try:
+            solver.board_value(search, board, 0)
+        except Halted:
+            halted.append(board)
+
+    def press_ctrl_c():
+        raise KeyboardInterrupt
+
+    rules, halted = naive.rules_of(holes=False), []
+    board = naive.board_of([(naive.CENTRE, 2, 0), (naive.CENTRE + 1, 3, 3)])
+    with pytest.raises(KeyboardInterrupt):
+        list(Team(rules, 1, 1024).run(work, [board], press_ctrl_c))
+    assert halted == [board]
+
+
+def test_the_answer_in_words():
+    solution = simstats.solve("loop-patience", set={"tiles": 5}).to_dict()
+    assert "exactly 92 of the 120 deals" in present(solution).findings[0]
+    nothing = simstats.solve("loop-patience", set={"tiles": 6}).to_dict()
+    assert present(nothing).findings == [
+        "None of the 720 deals can be won: these tiles make no such loop."
+    ]
+
+
+@pytest.mark.parametrize("path", STORED, ids=lambda path: path.stem)
+def test_stored_solutions_add_up(path):
+    stored = json.loads(path.read_text())
+    assert stored["deals"] == math.factorial(stored["tiles"])
+    assert sum(stored["deals_won_by_first_tile"].values()) == stored["deals_won"]
+    colour = COLOURS[stored["colour"]]
+    assert stored["layouts"] == count_layouts(stored["tiles"], colour, stored["holes"])
