@@ -53,7 +53,7 @@ Method = Annotated[str, _option("Importance sampling is for very rare wins.", "p
 Rotate = Annotated[bool, Option("--rotate", help="Play each deal in every rotation of the seats.")]
 Detail = Annotated[list[str] | None, _option("Also log a finer table. May repeat.", "rounds|moves")]
 Show = Annotated[
-    list[str] | None, _option("Metrics to compare. Default: the main ones.", "NAME[,...]")
+    list[str] | None, _option("Metrics to compare, or all. Default: the main ones.", "NAME[,...]")
 ]
 Workers = Annotated[str | None, _option("Threads to use. Default: every core.", "N", MACHINE)]
 Scheduler = Annotated[str | None, _option("Play on a Dask cluster.", "ADDRESS", MACHINE)]

@@ -75,7 +75,7 @@ def _print_table(console: Console, table: Table) -> None:
     from rich.text import Text
 
     # A narrow terminal has no room to repeat the case in every row.
-    by_case = table.shown.columns[0] == "Case" and table.shown.iloc[:, 0].duplicated().any()
+    by_case = table.shown.columns[0] == "Case" and not table.shown.iloc[:, 0].is_unique
     groups = table.shown.groupby("Case", sort=False) if by_case else [("", table.shown)]
     for case, rows in groups:
         rows = rows.iloc[:, int(by_case) :]

@@ -58,9 +58,14 @@ def compare(
         for each in variants
     ]
     names = {
-        each.name: None for case in cases if case.setup for each in case.setup.manifest.metrics
+        each.name: None
+        for case in cases
+        if case.setup
+        for each in case.setup.manifest.metrics
+        if not each.category
     }
-    shown = [match_name("metric", name, names) for name in items(show)]
+    shown = [match_name("metric", name, [*names, "all"]) for name in items(show)]
+    shown = list(names) if "all" in shown else shown
     labels = [variant.label for variant in variants]
     subject = (
         f"{labels[1]} against {labels[0]}" if len(labels) == 2 else f"{len(labels)} cases compared"

@@ -126,7 +126,7 @@ def _logged_player(game: Game, entry: PolicyEntry, given: Sequence[Player]) -> P
         )
     for player in namesakes:
         if player.entry.source_hash == entry.source_hash:
-            return Player(entry, function=player.function, home=player.home)
+            return Player(entry, function=player.function)
     raise InputError(
         f"The policy {entry.name} has changed since the log was written: its hash differs."
     )

@@ -200,7 +200,7 @@ def _check_presentation(how: Presentation, cases: Sequence[PlannedCase]) -> None
     }
     names = dict.fromkeys(name for each in by_case.values() for name in each)
     how.metrics = [match_name("metric", name, names) for name in how.metrics]
-    for sentence in how.findings:
+    for sentence in how.findings or ():
         fill_in(sentence, by_case, lambda label, name, is_change: "")
     if how.analyses and not manifests:
         raise InputError("'analyses' needs cases that are played.")

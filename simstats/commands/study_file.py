@@ -66,7 +66,7 @@ class SectionText(_Playable):
     by: str = ""
     along: str = ""
     analyses: Names = []
-    findings: Texts = []
+    findings: Texts | None = None
     case: list[CaseText] = []
 
 

@@ -32,6 +32,8 @@ class Metric:
     widened_by: str = ""  # a rate of undecided games, any of which might count towards this one
     alarm: str = ""  # if the metric is ever above 0, reports warn: "x% of games {alarm}"
     group: str = ""  # metrics that add up to a whole share a group title, and one chart
+    category: bool = False  # a name rather than an amount: to split by, never to average
+    meaning: str = ""  # if the label does not explain itself: "how often ..."
     divisor: int = 1  # a fraction is written by the engine in these parts, and logged as a float
 
 

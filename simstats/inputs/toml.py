@@ -4,6 +4,7 @@ import json
 import re
 import tomllib
 from collections.abc import Collection
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -61,14 +62,12 @@ def _mend(line: str, known: set[str], on_top: bool) -> str:
 
 def _mend_value(value: str) -> str:
     bare = re.sub(r"\b(true|false)\b", lambda word: word[0].lower(), value, flags=re.IGNORECASE)
-    for candidate in (value, bare, bare.replace(";", ","), re.sub(r"\s*;", " #", value, count=1)):
-        is_listed = re.match(r"[\d\s]+;\s*\d", value)  # 50; 60; 70 is a list, not a comment
-        try:
-            if not is_listed:
-                tomllib.loads(f"key = {candidate}")
-                return candidate
-        except ValueError:
-            continue
+    # A semicolon may start a comment, but not one that looks like more values or settings.
+    commented = re.sub(r";(?=\s*[^\W\d][^=;]*$)", " #", bare)
+    for candidate in (value, bare, bare.replace(";", ","), commented):
+        with suppress(ValueError):
+            tomllib.loads(f"key = {candidate}")
+            return candidate
     if value.startswith(("[", "{", '"', "'")):
         return value
     return json.dumps(value.partition("#")[0].strip(), ensure_ascii=False)

@@ -94,4 +94,4 @@ def pick_best(stream: Stream, values: Array, count: int) -> int:
         best = max(best, value)
         ties.index[tied] = index
         tied += value == best
-    return ties.index[below(stream, tied)]
+    return int(np.int64(ties.index[below(stream, tied)]))

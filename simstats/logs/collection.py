@@ -31,7 +31,7 @@ class Presentation(BaseModel):
     scale: Literal["linear", "log"] = "linear"
     by: str = ""
     analyses: list[str] = []
-    findings: list[str] = []
+    findings: list[str] | None = None  # the author's own, in place of the usual ones
     swept: str = ""  # the option along the horizontal axis
 
 

@@ -17,7 +17,7 @@ UNFINISHED_PREFIX = "_writing-"
 
 
 def write_whole(path: Path, data: bytes) -> None:
-    unfinished = path.with_name(UNFINISHED_PREFIX + path.name)
+    unfinished = path.with_name(f"{UNFINISHED_PREFIX}{path.name}.tmp")
     try:
         with unfinished.open("wb") as file:
             file.write(data)

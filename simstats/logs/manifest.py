@@ -23,6 +23,8 @@ class Column(BaseModel):
     widened_by: str = ""
     alarm: str = ""
     group: str = ""
+    category: bool = False
+    meaning: str = ""
     divisor: int = Field(default=1, ge=1)
 
 

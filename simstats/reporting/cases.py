@@ -1,7 +1,7 @@
 """One case of a report: a log's summary, or an exact answer."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -42,7 +42,7 @@ class Exact:
         return {"label": self.label, "game": self.game, "solution": self.solution}
 
 
-@dataclass
+@dataclass(eq=False)
 class Sampled:
     label: str
     summary: Summary
@@ -61,7 +61,7 @@ class Sampled:
 
     @property
     def metrics(self) -> dict[str, Column]:
-        return {metric.name: metric for metric in self.manifest.metrics}
+        return {each.name: each for each in self.manifest.metrics if not each.category}
 
     def estimate(self, name: str) -> Estimate:
         return self.summary.estimate(self.metrics[name])
@@ -139,8 +139,10 @@ Case = Sampled | Exact
 
 
 def main_metrics(manifest: Manifest) -> list[Column]:
-    """The first metric and the headline ones."""
-    return [each for each in manifest.metrics if each.headline or each is manifest.metrics[0]]
+    """The headline ones, and the first unless it only tells like players' seats apart."""
+    headline = [each for each in manifest.metrics if each.headline]
+    is_even = headline and all(each == manifest.policies[0] for each in manifest.policies)
+    return headline if is_even or manifest.metrics[0].headline else [manifest.metrics[0], *headline]
 
 
 def metrics_frame(cases: Sequence[Case]) -> pd.DataFrame:
@@ -155,6 +157,10 @@ def metrics_frame(cases: Sequence[Case]) -> pd.DataFrame:
         for case in cases
     ]
     return pd.concat(frames, keys=[case.label for case in cases], names=["case"])
+
+
+def glossary(metrics: Iterable[Column]) -> str:
+    return " ".join(f"{each.label}: {each.meaning}." for each in metrics if each.meaning)
 
 
 def lower_first(label: str) -> str:

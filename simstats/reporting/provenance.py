@@ -60,19 +60,13 @@ def setup_tables(sections: Sequence[Section]) -> list[Table]:
     exact = shown.assign(
         Games=[case.summary.games for case in cases], Command=list(map(run_command, cases))
     )
-    tables = [Table("Cases", shown, exact)]
-    for game, case in {case.game: case for case in reversed(cases)}.items():
-        rules = [
-            (name, setting_text(value))
-            for name, value in case.manifest.rules.items()
-            if value != {}
-        ]
-        note = f"Every option, as in the case “{case.label}”."
-        tables.insert(
-            1,
-            Table(f"Rules of {game}", pd.DataFrame(rules, columns=["Option", "Value"]), note=note),
-        )
-    return tables
+    return [Table("Cases", shown, exact)]
+
+
+def _full_rules(case: Sampled) -> str:
+    rules = case.manifest.rules.items()
+    settings = "; ".join(f"{name} = {setting_text(value)}" for name, value in rules if value != {})
+    return f"Every option of {case.game}, as in the case “{case.label}”: {settings}."
 
 
 def setup_notes(sections: Sequence[Section]) -> list[str]:
@@ -92,7 +86,9 @@ def setup_notes(sections: Sequence[Section]) -> list[str]:
         notes.append(
             "Runs that stopped on precision have wider intervals, which allow for the stop."
         )
-    return [*dict.fromkeys(notes), f"The report was made by simstats {__version__}."]
+    first_of_each_game = {case.game: case for case in reversed(_distinct(sections))}
+    versions = " ".join([*dict.fromkeys(notes), f"The report was made by simstats {__version__}."])
+    return [*map(_full_rules, reversed(first_of_each_game.values())), versions]
 
 
 def commands(sections: Sequence[Section], overall: str) -> list[str]:

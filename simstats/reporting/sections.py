@@ -16,7 +16,8 @@ from simstats.logs.collection import Presentation
 from simstats.logs.manifest import Column
 from simstats.reporting.breakdown import describe_breakdown
 from simstats.reporting.cases import Case, Exact, Sampled, main_metrics
-from simstats.reporting.comparison import Comparison, change_in_words
+from simstats.reporting.changes import change_in_words
+from simstats.reporting.comparison import Comparison
 from simstats.reporting.differences import Differences, difference_data, differences_from
 from simstats.reporting.sentences import fill_in
 from simstats.reporting.single import describe_case
@@ -61,7 +62,7 @@ def make_section(how: Presentation, cases: Sequence[Case]) -> Section:
                 sampled[0], sampled[1:], [each.name for each in shown]
             )
         section.exhibit = Comparison(cases, shown, section.differences, how).exhibit()
-    if how.findings:
+    if how.findings is not None:
         section.exhibit.findings = [_worded(sentence, section) for sentence in how.findings]
     for name in how.analyses:
         analyses = find_game(sampled[0].game).analyses
@@ -114,6 +115,8 @@ def _worded(sentence: str, section: Section) -> str:
 
 def _sample(case: Sampled) -> Sample:
     assert case.log is not None
-    rows = pd.DataFrame(case.log.read(list(case.metrics), 0, SAMPLE_DEALS))
+    names = [metric.name for metric in case.manifest.metrics]
+    names += ["deal", "rotation"] * (case.manifest.rotations > 1)
+    rows = pd.DataFrame(case.log.read(names, 0, SAMPLE_DEALS))
     policies = [policy.label for policy in case.manifest.policies]
     return Sample(case.label, case.manifest.rules, policies, case.manifest.seed, rows)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from simstats.exhibits import Exhibit, Plot, Table
 from simstats.logs.manifest import Column
-from simstats.reporting.cases import Sampled, lower_first
+from simstats.reporting.cases import Sampled, glossary, lower_first
 from simstats.reporting.figures import estimates
 from simstats.reporting.spreads import describe_groups, describe_spreads
 from simstats.stats.wording import value_and_interval
@@ -21,7 +21,7 @@ def describe_case(case: Sampled, shown: Sequence[Column]) -> Exhibit:
         plots=[*_rates_plot(case), _convergence_plot(case)],
         tables=[metrics_table(case)],
     )
-    exhibit.findings[0] += f" That is from {case.size_in_words()}."
+    exhibit.findings[0] = f"From {case.size_in_words()}. {exhibit.findings[0]}"
     exhibit.extend(describe_spreads([case], shown))
     exhibit.extend(describe_groups([case]))
     return exhibit
@@ -30,6 +30,8 @@ def describe_case(case: Sampled, shown: Sequence[Column]) -> Exhibit:
 def _finding(case: Sampled, metric: Column) -> str:
     estimate = case.estimate(metric.name)
     value, interval = value_and_interval(estimate, rate=metric.rate)
+    if not estimate.reach:
+        return f"{metric.label}: {value} in every game."
     if metric.rate and not estimate.mean:
         return f"{metric.label}: none seen, so the rate is {value} (95% limit)."
     return (
@@ -45,7 +47,10 @@ def metrics_table(case: Sampled) -> Table:
         if case.manifest.weighted:
             rows[-1]["Effective games"] = f"{case.summary.moments[name].effective_size:,.0f}"
     return Table(
-        "Metrics", pd.DataFrame(rows), case.frame().reset_index(), f"{case.size_in_words()}."
+        "Metrics",
+        pd.DataFrame(rows),
+        case.frame().reset_index(),
+        f"{case.size_in_words()}. {glossary(case.manifest.metrics)}".strip(),
     )
 
 

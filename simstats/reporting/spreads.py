@@ -19,7 +19,9 @@ MOST_DISTRIBUTIONS = 2
 MOST_OVERLAID = 5
 
 
-def describe_spreads(cases: Sequence[Sampled], shown: Sequence[Column]) -> Exhibit:
+def describe_spreads(
+    cases: Sequence[Sampled], shown: Sequence[Column], log: bool = False
+) -> Exhibit:
     exhibit = Exhibit()
     for metric in [each for each in shown if not each.rate][:MOST_DISTRIBUTIONS]:
         spreads = {
@@ -28,19 +30,20 @@ def describe_spreads(cases: Sequence[Sampled], shown: Sequence[Column]) -> Exhib
             if metric.name in case.metrics and case.summary.effective_deals
         }
         if spreads:
-            exhibit.plots.append(_plot(metric, spreads))
+            exhibit.plots.append(_plot(metric, spreads, log))
             exhibit.tables.append(_quantiles(metric, spreads, cases[0].manifest.alpha))
     return exhibit
 
 
-def _plot(metric: Column, spreads: dict[str, distributions.Spread]) -> Plot:
+def _plot(metric: Column, spreads: dict[str, distributions.Spread], log: bool) -> Plot:
     title = f"Distribution of {lower_first(metric.label)}"
-    if len(spreads) > MOST_OVERLAID:
+    log = log and all(histogram.values[0] > 0 for histogram, _ in spreads.values())
+    if log or len(spreads) > MOST_OVERLAID:
         caption = (
             "Lines span the middle 90% of games and boxes the middle half. The dark mark is the "
             "median's 95% interval."
         )
-        return Plot(title, caption, partial(distributions.boxes, metric.label, spreads))
+        return Plot(title, caption, partial(distributions.boxes, metric.label, spreads, log))
     caption = "Histogram and cumulative curve, with 95% intervals (often thinner than the line)."
     return Plot(title, caption, partial(distributions.histograms, metric.label, spreads))
 
@@ -88,6 +91,8 @@ def describe_groups(cases: Sequence[Sampled]) -> Exhibit:
             for case in cases
         }
         rows = [each.label for each in members]
-        draw = partial(estimates.grouped_bars, rows, series, "Mean for a game, all seats together")
+        rate = members[0].rate
+        axis = "Share of games" if rate else "Mean for a game, all seats together"
+        draw = partial(estimates.grouped_bars, rows, series, axis, rate=rate)
         exhibit.plots.append(Plot(title, "Means with 95% intervals.", draw))
     return exhibit

@@ -10,7 +10,6 @@ from typing import Any
 
 import numba
 from numba import types
-from numba.core.errors import NumbaError
 
 from simstats.errors import PolicyError, quote
 from simstats.games.options import Rules
@@ -85,23 +84,24 @@ def _with_parameters(function: Any, view_type: type[Record], /, **parameters: An
     bound = numba.njit(nogil=True)(policy)
     try:
         kinds = (view_type._numba_type_, *map(numba.typeof, values))
-        returned = function.get_call_template(kinds, {})[0](function.typingctx).apply(kinds, {})
+        returned = function.typingctx.resolve_function_type(numba.typeof(function), kinds, {})
         kind = getattr(returned.return_type, "type", returned.return_type)  # sees through Optional
-        if not isinstance(kind, types.Integer):
-            raise PolicyError(f"The policy {function.__name__} returns {kind}, not a move's index.")
-        bound.compile(policy_signature(view_type))
-    except (NumbaError, ValueError) as error:
-        if isinstance(error, PolicyError):
-            raise
+        if isinstance(kind, types.Integer):
+            bound.compile(policy_signature(view_type))
+    except Exception as error:  # numba raises many kinds
         raise PolicyError(
             f"The policy {function.__name__} cannot be compiled: {_gist(error)} "
             "Without @compiled it runs as plain Python."
         ) from error
+    if not isinstance(kind, types.Integer):
+        raise PolicyError(f"The policy {function.__name__} returns {kind}, not a move's index.")
     return bound
 
 
 def _gist(error: Exception) -> str:
     """The cause and the place from one of numba's long messages."""
+    if isinstance(error, KeyError):
+        return f"the view has no field {error}."
     text = re.sub(r"\x1b\[[\d;]*m", "", str(error))
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     cause = next((line for line in lines if not line.startswith("Failed in")), text)

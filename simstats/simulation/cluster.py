@@ -3,6 +3,7 @@
 A batch comes back as the bytes of its Parquet part, so only the client needs the log's folder.
 """
 
+import dataclasses
 import hashlib
 import platform
 import sys
@@ -12,7 +13,6 @@ from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 from uuid import uuid4
 
@@ -20,7 +20,7 @@ from simstats import __version__
 from simstats.errors import InputError
 from simstats.logs.parts import Part
 from simstats.progress import Reporter
-from simstats.simulation.fingerprints import modules_used
+from simstats.simulation.fingerprints import is_users, with_modules_used
 from simstats.simulation.setup import Setup
 from simstats.simulation.worker import Control, Outcome, Worker
 
@@ -74,18 +74,11 @@ def play_remotely(shipped: bytes, wanted: dict[str, str], part: Part, keep: bool
 
 def _pack(setup: Setup) -> bytes:
     """The set-up with the code of its users' policies, and of the modules that those import."""
-    modules: list[ModuleType] = []
-    for player in setup.players:
-        home = player.home or sys.modules.get(getattr(player.function, "__module__", ""))
-        modules += [home] if home and not player.built_in and home not in modules else []
-    for module in modules:
-        modules += [other for other in modules_used(module) if other not in modules]
-    by_value = [
-        each
-        for each in modules
-        if sys.modules.get(each.__name__) is each and not each.__name__.startswith("simstats.")
-    ]
-    players = tuple(type(each)(each.entry, each.built_in, each.function) for each in setup.players)
+    modules = [module for player in setup.players for module in player.modules]
+    homes = (sys.modules.get(getattr(each.function, "__module__", "")) for each in setup.players)
+    modules = with_modules_used([*modules, *(home for home in homes if home and is_users(home))])
+    by_value = {each.__name__: each for each in modules if each.__name__ in sys.modules}.values()
+    players = tuple(dataclasses.replace(each, modules=()) for each in setup.players)
     try:
         for module in by_value:
             cloudpickle.register_pickle_by_value(module)

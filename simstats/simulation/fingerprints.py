@@ -1,11 +1,12 @@
 """A hash of a user's policy that changes when anything of theirs that it uses is edited."""
 
+import codecs
 import functools
 import hashlib
 import inspect
 import pickle
 import sysconfig
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -13,35 +14,40 @@ from typing import Any
 import numpy as np
 
 LIBRARY_FOLDERS = (
-    *(Path(sysconfig.get_path(name)).resolve() for name in ("stdlib", "purelib", "platlib")),
+    Path(sysconfig.get_path("stdlib")).resolve(),
     Path(__file__).resolve().parents[1],
 )
 
 
-def source_hash(function: Any, home: ModuleType | None) -> str:
-    """For a policy found in a module, `home`, the module's text stands for the function.
+def source_hash(function: Any, modules: Sequence[ModuleType]) -> str:
+    """For a policy that was found by name, the text of its `modules` stands for the function.
 
     For one passed as an object, as in a notebook, it is the function's code and the values of
     the names that it reads.
     """
     digest = hashlib.sha256()
-    seen: dict[int, Any] = {}
-    for piece in _module_pieces(home, seen) if home else _pieces(function, seen):
+    for piece in _module_pieces(modules, {}) if modules else _pieces(function, {}):
         digest.update(hashlib.sha256(piece).digest())
     return digest.hexdigest()
 
 
 def is_users(module: ModuleType | None) -> bool:
-    file = getattr(module, "__file__", None)
-    return bool(file) and not any(map(Path(str(file)).resolve().is_relative_to, LIBRARY_FOLDERS))
+    """Whether a module is the user's own source, rather than part of an installed library."""
+    file = str(getattr(module, "__file__", None) or "")
+    if not file.endswith(".py") or "-packages" in file:
+        return False
+    return not any(map(Path(file).resolve().is_relative_to, LIBRARY_FOLDERS))
 
 
-def modules_used(module: ModuleType) -> list[ModuleType]:
-    """The user's other modules from which this one has imported something."""
-    found = (inspect.getmodule(_unwrapped(value)) for value in list(vars(module).values()))
-    return [
-        other for other in dict.fromkeys(found) if other and other is not module and is_users(other)
-    ]
+def with_modules_used(modules: Sequence[ModuleType]) -> list[ModuleType]:
+    """The modules, and the user's others from which they have imported something."""
+    found = list(dict.fromkeys(modules))
+    for module in found:
+        for value in list(vars(module).values()):
+            other = inspect.getmodule(_unwrapped(value))
+            if other and other not in found and is_users(other):
+                found.append(other)
+    return found
 
 
 def _unwrapped(value: Any) -> Any:
@@ -52,29 +58,27 @@ def _unwrapped(value: Any) -> Any:
     )
 
 
-def _module_pieces(module: ModuleType, seen: dict[int, Any]) -> Iterator[bytes]:
-    if id(module) in seen:
-        return
-    seen[id(module)] = module
-    file = Path(getattr(module, "__file__", None) or "")
-    if file.is_file():
-        yield file.read_bytes().replace(b"\r\n", b"\n").removeprefix(b"\xef\xbb\xbf")
-    # Constants may have been imported, or read from a data file.
-    for name, value in vars(module).items():
+def _module_pieces(modules: Sequence[ModuleType], seen: dict[int, Any]) -> Iterator[bytes]:
+    files = (Path(getattr(module, "__file__", None) or "") for module in modules)
+    texts = (file.read_bytes().replace(b"\r\n", b"\n") for file in files if file.is_file())
+    yield from sorted({text.removeprefix(codecs.BOM_UTF8) for text in texts})
+    # Constants may have been read from a data file.
+    for name, value in vars(modules[0]).items():
         if not name.startswith("_") and isinstance(value, int | float | tuple | np.ndarray):
             yield from _pieces(value, seen)
-    for other in modules_used(module):
-        yield from _module_pieces(other, seen)
 
 
 def _pieces(value: Any, seen: dict[int, Any]) -> Iterator[bytes]:
     value = _unwrapped(value)
     if isinstance(value, str | bytes | int | float | None | np.generic):
         yield repr(value).encode()
-    elif isinstance(value, ModuleType):
-        yield from _module_pieces(value, seen) if is_users(value) else [value.__name__.encode()]
+    elif isinstance(value, ModuleType) and not is_users(value):
+        yield value.__name__.encode()
     elif id(value) not in seen:
         seen[id(value)] = value
+        if isinstance(value, ModuleType):
+            yield from _module_pieces(with_modules_used([value]), seen)
+            return
         for member in _members(value):
             yield from _pieces(member, seen)
 

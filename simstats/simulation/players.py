@@ -29,7 +29,7 @@ class Player:
     entry: PolicyEntry
     built_in: Policy | None = None
     function: Any = None  # a user's
-    home: ModuleType | None = None  # the module that it was found in
+    modules: Sequence[ModuleType] = ()  # those that make it up, if it was found by name
 
     @property
     def is_plain_python(self) -> bool:
@@ -60,10 +60,11 @@ def _has_parameters(policy: object) -> bool:
 
 
 def _find_player(game: Game, policy: Any, base: Path) -> Player:
-    parameters: Mapping[str, Any]
-    policy, parameters = policy if _has_parameters(policy) else (policy, {})
+    parameters: dict[str, Any] = {}
+    if _has_parameters(policy):
+        policy, parameters = policy[0], dict(policy[1])
     if callable(policy):
-        return _users_player(policy, None, None, parameters)
+        return _users_player(policy, (), None, parameters)
     if not isinstance(policy, str):
         raise InputError(f"A policy is a name or a function, not {quote(policy)}.")
     name = policy.strip()
@@ -98,7 +99,7 @@ def _parse_parameters(text: str) -> dict[str, Any]:
 
 
 def _users_player(
-    function: Any, home: ModuleType | None, source: str | None, parameters: Mapping[str, Any]
+    function: Any, modules: Sequence[ModuleType], source: str | None, parameters: Mapping[str, Any]
 ) -> Player:
     name = getattr(function, "__name__", type(function).__name__)
     if source:
@@ -122,6 +123,6 @@ def _users_player(
         name=name,
         parameters=dict(sorted(values.items())),
         source=source,
-        source_hash=source_hash(function, home),
+        source_hash=source_hash(function, modules),
     )
-    return Player(entry, function=function, home=home)
+    return Player(entry, function=function, modules=modules)

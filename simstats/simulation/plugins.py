@@ -4,6 +4,7 @@ import importlib
 import sys
 import threading
 import traceback
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.metadata import entry_points
@@ -13,10 +14,12 @@ from typing import Any
 
 from simstats.errors import InputError, unknown
 from simstats.inputs.files import read_text
+from simstats.simulation.fingerprints import is_users, with_modules_used
 
 ENTRY_POINT_GROUP = "simstats.policies"
 PACKAGE = Path(__file__).parents[1]
 _importing = threading.RLock()
+_imported_for_policies: set[str] = set()
 
 
 def installed_policies() -> dict[str, str]:
@@ -24,15 +27,14 @@ def installed_policies() -> dict[str, str]:
     return {point.name: point.value for point in entry_points(group=ENTRY_POINT_GROUP)}
 
 
-def load_function(reference: str, base: Path) -> tuple[Any, ModuleType]:
-    """The function that 'file.py:name' or 'module:name' means, and its module."""
+def load_function(reference: str, base: Path) -> tuple[Any, list[ModuleType]]:
+    """The function that 'file.py:name' or 'module:name' means, and the modules that make it up."""
     place, _, name = (part.strip() for part in reference.rpartition(":"))
+    path = base / Path(place).expanduser()
+    is_file = place.lower().endswith(".py") or "/" in place
     try:
-        if place.lower().endswith(".py") or "/" in place:
-            module = _run_file(base / Path(place).expanduser())
-        else:
-            with _searching(base.resolve()):
-                module = importlib.import_module(place)
+        with _fresh_imports(path.resolve().parent if is_file else base.resolve()) as imported:
+            module = _run_file(path) if is_file else importlib.import_module(place)
     except InputError:
         raise
     except (Exception, SystemExit) as error:
@@ -41,30 +43,42 @@ def load_function(reference: str, base: Path) -> tuple[Any, ModuleType]:
     if not callable(function):
         own = (key for key, value in vars(module).items() if callable(value) and key[0] != "_")
         raise InputError(f"{place}: {unknown('policy', name, own)}")
-    return function, module
+    return function, with_modules_used([module, *imported])
 
 
 def _run_file(path: Path) -> ModuleType:
-    """Run a file afresh: an import could serve an earlier version of it."""
     code = compile(read_text(path, "policy file"), str(path), "exec")
-    module = ModuleType(f"simstats_policy_{path.stem}")
+    # Two files may share a name, and numba looks a function's module up when it compiles.
+    module = ModuleType(f"simstats_policy_{zlib.crc32(bytes(path.resolve())):x}")
     module.__file__ = str(path)
-    with _searching(path.resolve().parent):
-        sys.modules[module.__name__] = module
-        exec(code, vars(module))
+    sys.modules[module.__name__] = module
+    exec(code, vars(module))
     return module
 
 
 @contextmanager
-def _searching(folder: Path) -> Iterator[None]:
-    """Let a policy import the modules beside it."""
+def _fresh_imports(folder: Path) -> Iterator[list[ModuleType]]:
+    """Let a policy import the modules beside it, as they are now. Gives those that it imported."""
     with _importing:
+        earlier = {
+            name: sys.modules.pop(name) for name in _imported_for_policies if name in sys.modules
+        }
+        before, wrote_none = set(sys.modules), sys.dont_write_bytecode
+        imported: list[ModuleType] = []
         sys.path.insert(0, str(folder))
+        sys.dont_write_bytecode = True  # Python would take a quick edit for no edit
         importlib.invalidate_caches()
         try:
-            yield
+            yield imported
         finally:
             sys.path.remove(str(folder))
+            sys.dont_write_bytecode = wrote_none
+            new = sorted(name for name in set(sys.modules) - before if is_users(sys.modules[name]))
+            imported += [sys.modules[name] for name in new]
+            _imported_for_policies.update(new)
+            sys.modules.update(
+                {name: each for name, each in earlier.items() if name not in sys.modules}
+            )
 
 
 def describe(error: BaseException) -> str:

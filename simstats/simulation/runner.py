@@ -13,6 +13,7 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from simstats.errors import InputError
 from simstats.logs.parts import DamagedLog, Part
 from simstats.logs.reading import missing_words, slice_deals
 from simstats.logs.summary import Summary
@@ -51,6 +52,8 @@ def simulate(
 ) -> Finished:
     manifest = setup.manifest
     goal.watched(manifest)
+    if manifest.details and folder is None:
+        raise InputError("A detail table needs a log to go in. Give --out too.")
     manifest.alpha = goal.alpha
     manifest.games_wanted = 0 if goal.open_ended else goal.deals * manifest.rotations
     with ExitStack() as stack:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from simstats.errors import PolicyError
 from simstats.games.contract import Playthrough, Sheet
@@ -132,13 +133,19 @@ class Worker:
         return {"game": games, "deal": games // rotations, "rotation": games % rotations, **merged}
 
     def _details(self, sheets: list[Sheet], name: str, part: Part) -> Columns:
-        tables = [sheet.details[name] for sheet in sheets]
-        games = np.concatenate(
-            [table["game"] * len(sheets) + rotation for rotation, table in enumerate(tables)]
+        rotations = len(sheets)
+        tables = [
+            pa.table(
+                sheet.details[name] | {"game": sheet.details[name]["game"] * rotations + rotation}
+            )
+            for rotation, sheet in enumerate(sheets)
+        ]
+        table = pa.concat_tables(tables)
+        games = table["game"].to_numpy()
+        table = table.take(
+            np.argsort(games, kind="stable")[: np.sum(games < part.stop * rotations)]
         )
-        order = np.argsort(games, kind="stable")[: np.sum(games < part.stop * len(sheets))]
-        merged = {key: np.concatenate([table[key] for table in tables])[order] for key in tables[0]}
-        return merged | {"game": games[order]}
+        return {column: table[column] for column in table.column_names}
 
     def _cause(self, error: Exception, batch: Batch, rotation: int) -> BaseException:
         return getattr(self._seated(rotation)[batch.seat].choose, "error", None) or error

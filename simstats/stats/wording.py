@@ -50,7 +50,8 @@ def value_and_interval(estimate: Estimate, *, rate: bool) -> tuple[str, str]:
     ('below 3.7 per million', 'none seen')
     """
     if not rate:
-        return _parts(estimate, 1, "", False)
+        value, interval = _parts(estimate, 1, "", False)
+        return value, "in every game" if estimate.se == 0 else interval
     size = estimate.mean or estimate.high
     scale, unit = (1e6, " per million") if 0 < size < RARE else (100, "%")
     if estimate.mean == 0 and estimate.high > 0:
@@ -65,7 +66,7 @@ def value_and_interval(estimate: Estimate, *, rate: bool) -> tuple[str, str]:
 
 def change_and_interval(estimate: Estimate, *, rate: bool) -> tuple[str, str]:
     """A difference; that of two rates is in percentage points."""
-    return _parts(estimate, 100, " points", True) if rate else _parts(estimate, 1, "", True)
+    return _parts(estimate, 100, " pp", True) if rate else _parts(estimate, 1, "", True)
 
 
 def in_words(estimate: Estimate, *, rate: bool) -> str:

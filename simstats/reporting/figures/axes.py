@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
+GAPS = {"wspace": 0.08, "hspace": 0.06}
 MARKERS = "os^Dv<>"
 DASHES = ("-", "--", "-.", ":")
 
@@ -32,7 +33,9 @@ def panels(
     columns = 2 if count == 4 else min(count, most_columns)
     rows = math.ceil(count / columns)
     figure = new_figure(rows * height + extra)
-    grid = list(figure.subplots(rows, columns, squeeze=False, sharey=share_y).flat)
+    grid = list(
+        figure.subplots(rows, columns, squeeze=False, sharey=share_y, gridspec_kw=GAPS).flat
+    )
     for unused in grid[count:]:
         unused.remove()
     return figure, grid[:count]

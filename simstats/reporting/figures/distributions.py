@@ -74,8 +74,8 @@ def histograms(title: str, spreads: Mapping[str, Spread]) -> Figure:
     return figure
 
 
-def boxes(title: str, spreads: Mapping[str, Spread]) -> Figure:
-    """For more cases than overlaid curves can bear."""
+def boxes(title: str, spreads: Mapping[str, Spread], log: bool) -> Figure:
+    """For more cases, or a wider range, than overlaid curves can bear."""
     labels = list(spreads)
     figure = new_figure(len(labels) * row_height(labels) + 0.7)
     axes = figure.subplots()
@@ -89,6 +89,7 @@ def boxes(title: str, spreads: Mapping[str, Spread]) -> Figure:
         median = quantile_estimate(histogram, 0.5, count)
         axes.plot([median.low, median.high], [row, row], "|-", color=INK, markersize=11)
     name_rows(axes, labels)
+    axes.set_xscale("log" if log else "linear")
     format_axis(axes.xaxis, rate=False, ticks=7)
-    axes.set_xlabel(fitted(title, 60))
+    axes.set_xlabel(fitted(title + " (log scale)" * log, 60))
     return figure

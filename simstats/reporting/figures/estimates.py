@@ -46,7 +46,7 @@ def dots(labels: Sequence[str], shown: Sequence[Panel], *, log: bool, baseline: 
     columns = 2 if max(map(len, labels)) > 18 else 3
     figure, grid = panels(len(shown), columns, height, share_y=True)
     for axes, panel in zip(grid, shown, strict=True):
-        on_log = log and panel.rate and any(each and each.high > 0 for each in panel.estimates)
+        on_log = log and all(each.high > 0 and each.mean >= 0 for each in panel.estimates if each)
         axes.set_xscale("log" if on_log else "linear")
         for row, estimate in enumerate(panel.estimates):
             if estimate and panel.rate and estimate.mean == 0 and estimate.high > 0:
@@ -80,7 +80,11 @@ def _write_values(axes: Axes, panel: Panel) -> None:
 
 
 def grouped_bars(
-    rows: Sequence[str], series: Mapping[str, Sequence[Estimate | None]], axis_label: str
+    rows: Sequence[str],
+    series: Mapping[str, Sequence[Estimate | None]],
+    axis_label: str,
+    *,
+    rate: bool = False,
 ) -> Figure:
     """A group of bars from zero for each row, with a bar for each series."""
     step = max(row_height(rows), 0.11 * len(series) + 0.12)
@@ -99,7 +103,7 @@ def grouped_bars(
     axes.use_sticky_edges = False
     axes.grid(axis="y", visible=False)
     name_rows(axes, rows)
-    format_axis(axes.xaxis, rate=False, ticks=8)
+    format_axis(axes.xaxis, rate=rate, ticks=8)
     axes.set_xlabel(axis_label)
     add_legend(figure, handles, list(series))
     return figure
@@ -126,7 +130,8 @@ def curves(
                 if series == name and each
             )
             x, mean, low, high = np.array(points).reshape(-1, 4).T
-            style = look(index) | {"marker": MARKERS[index % len(MARKERS)], "markersize": 4}
+            style = look(index)
+            style.update(marker=MARKERS[index % len(MARKERS)], markersize=4)
             if joined:
                 axes.fill_between(x, low, high, color=style["color"], alpha=0.22, linewidth=0)
             else:

@@ -22,9 +22,12 @@ def stills(playthrough: Playthrough, rounds: Sequence[int]) -> Figure:
     rows = math.ceil(len(rounds) / columns)
     figure = new_figure(5.5 * rows, 7.5 if columns == 1 else 12)
     for place, round_index in enumerate(rounds, start=1):
-        playthrough.draw(
-            figure.add_subplot(rows, columns, place), playthrough.round_ends[round_index]
-        )
+        axes = figure.add_subplot(rows, columns, place)
+        playthrough.draw(axes, playthrough.round_ends[round_index])
+        if len(playthrough.round_ends) > 1:
+            own = axes.get_title("left") or axes.get_title()
+            axes.set_title("", loc="center")
+            axes.set_title(f"Round {round_index + 1}" + f": {own}" * bool(own), loc="left")
     return figure
 
 

@@ -1,0 +1,50 @@
+PYTHON ?= python3
+BIN := .venv/bin
+STUDIES := $(basename $(notdir $(wildcard experiments/*.toml)))
+LOGS ?= out/studies
+
+.PHONY: demo test lint bounds benchmark reports solved $(STUDIES)
+
+demo: .venv/installed
+	$(BIN)/simstats run line-patience --games 1M --out out/demo/patience
+	$(BIN)/simstats run triominos --games 1M --out out/demo/triominos
+	$(BIN)/simstats report out/demo/patience out/demo/triominos --out out/demo/report
+
+test: .venv/installed-dev
+	$(BIN)/pytest -n 2 --dist loadfile
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# The games' tests with every array index checked. It compiles everything anew.
+bounds: .venv/installed-dev
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -n 2 --dist loadfile tests/games tests/test_contract.py
+
+benchmark: .venv/installed-dev
+	$(BIN)/python -m experiments.benchmark $(ARGS)
+
+reports: $(STUDIES)
+
+$(STUDIES): .venv/installed
+	$(BIN)/simstats study experiments/$@.toml --out $(LOGS)/$@
+	$(BIN)/simstats report $(LOGS)/$@ --out reports/$@
+
+# Each stored solution names the command that makes it.
+solved: .venv/installed
+	for file in experiments/solved/*.json; do \
+	  command=$$($(BIN)/python -c 'import json, sys; print(json.load(sys.stdin)["command"])' < $$file) && \
+	  $(BIN)/$$command --json > $$file.new && mv $$file.new $$file || exit 1; \
+	done
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+.venv/installed-dev: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	touch $@ .venv/installed

@@ -1,0 +1,35 @@
+"""Run from the project's root on a quiet machine: python -m experiments.benchmark --help"""
+
+import argparse
+import platform
+from pathlib import Path
+
+import numba
+
+from experiments.benchmark.sections import SECTIONS, Settings
+from simstats.simulation.threads import core_count
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Measure speed and memory, as Markdown tables.")
+    yardstick = 'a program that takes a number of games and prints {"games_per_second": N}'
+    parser.add_argument("--patience", type=Path, metavar="PROGRAM", help=yardstick)
+    parser.add_argument("--triominos", type=Path, metavar="PROGRAM", help=yardstick)
+    parser.add_argument("--only", nargs="+", choices=SECTIONS, default=list(SECTIONS))
+    parser.add_argument("--repeats", type=int, default=5, help="timings to take the median of")
+    given = parser.parse_args()
+    programs = {"line-patience": given.patience, "triominos": given.triominos}
+    if missing := [path for path in programs.values() if path and not path.is_file()]:
+        parser.error(f"there is no program {missing[0]}")
+    settings = Settings(
+        {game: path and path.resolve() for game, path in programs.items()}, given.repeats
+    )
+    versions = f"Python {platform.python_version()}, numba {numba.__version__}"
+    print(f"{core_count()} cores, {platform.machine()}, {versions}")
+    for name in given.only:
+        print(f"\n| {name} | measured | ratio |\n|---|---|---|")
+        for row in SECTIONS[name](settings):
+            print(f"| {' | '.join(row)} |", flush=True)
+
+
+main()

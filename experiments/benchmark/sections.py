@@ -1,0 +1,162 @@
+"""What the benchmark measures. Each section gives rows of (what, figure, comparison)."""
+
+import statistics
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from experiments.benchmark.measuring import command, logged, medians, naive, program, seconds
+from experiments.policies import patience as patience_examples
+from experiments.policies import triominos as triominos_examples
+from simstats.games.tantrix.discovery.first import first_solution
+from simstats.games.tantrix.discovery.puzzles import box_puzzles
+from simstats.games.tantrix.flower.counting import count_flowers
+from simstats.games.tantrix.loops.layouts import all_layouts
+from simstats.games.tantrix.tiles import RED
+from tests.games.tantrix import oracle as tantrix_oracle
+from tests.games.triominos import oracle as triominos_oracle
+
+Rows = Iterator[tuple[str, str, str]]
+MILLION = 10**6
+BATCHES = {"line-patience": 16 * 2**17, "triominos": 12 * 2**15}  # a few seconds of each
+
+
+@dataclass(frozen=True)
+class Settings:
+    programs: dict[str, Path | None]  # by game: a yardstick to time against
+    repeats: int
+
+
+def speed(settings: Settings) -> Rows:
+    oracles = {
+        "line-patience": tantrix_oracle.play_greedy,
+        "triominos": triominos_oracle.play_greedy,
+    }
+    copies = {
+        "line-patience": patience_examples.my_greedy,
+        "triominos": triominos_examples.my_greedy,
+    }
+    for game, games in BATCHES.items():
+        path = settings.programs[game]
+        baseline = "the yardstick" if path else "the naive engine"
+        rates = {
+            "baseline": program(path, games // 2) if path else naive(oracles[game]),
+            "one": logged(game, games),
+            "two": logged(game, 2 * games, workers=2),
+            "copy": logged(game, games, policy=copies[game]),
+        }
+        found = medians(rates, settings.repeats)
+        one = found["one"]
+        yield f"{game}, {baseline}", f"{found['baseline']:,.0f}/s", ""
+        yield (
+            f"{game}, greedy, one worker",
+            f"{one:,.0f}/s",
+            f"{one / found['baseline']:,.2f} × {baseline}",
+        )
+        yield (
+            f"{game}, greedy, two workers",
+            f"{found['two']:,.0f}/s",
+            f"{found['two'] / one:.2f} × one worker",
+        )
+        yield (
+            f"{game}, a user's compiled greedy",
+            f"{found['copy']:,.0f}/s",
+            f"{found['copy'] / one:.2f} × built-in",
+        )
+
+
+def policies(settings: Settings) -> Rows:
+    no_holes = {"holes": False}
+    rates = {
+        "triominos, greedy": logged("triominos", 100_000),
+        "triominos, tactical against greedy": logged("triominos", 50_000, policy="tactical,greedy"),
+        "triominos, tactical": logged("triominos", 30_000, policy="tactical"),
+        "triominos, search against greedy": logged("triominos", 200, policy="search,greedy"),
+        "triominos, plain-Python greedy": logged(
+            "triominos", 200, policy=triominos_examples.my_greedy.py_func
+        ),  # type: ignore[attr-defined]
+        "line-patience, greedy": logged("line-patience", MILLION),
+        "duel, greedy": logged("duel", 500_000),
+        "line-patience, careful": logged("line-patience", 50_000, policy="careful"),
+        "line-patience, planner": logged("line-patience", 5000, policy="planner"),
+        "loop-patience, planner, no holes": logged(
+            "loop-patience", 20_000, policy="planner", set=no_holes
+        ),
+        "loop-patience, perfect, no holes": logged(
+            "loop-patience", 5000, policy="perfect", set=no_holes
+        ),
+        "loop-patience, perfect": logged("loop-patience", 3000, policy="perfect"),
+        "flower": logged("flower", 50_000),
+        "discovery": logged("discovery", 300),
+    }
+    found = medians(rates, min(settings.repeats, 3))
+    for name, rate in found.items():
+        baseline = "triominos, greedy" if name.startswith("triominos") else "line-patience, greedy"
+        yield (
+            name,
+            f"{rate:,.0f}/s",
+            "" if name == baseline else f"{rate / found[baseline]:.2g} × {baseline}",
+        )
+
+
+def memory(settings: Settings) -> Rows:
+    sizes = {"line-patience": (1, 10, 100), "triominos": (1, 10), "duel": (1,), "flower": (1,)}
+    for game, millions in sizes.items():
+        first: dict[str, float] = {}
+        command("run", game, "--games", 1)
+        for size in millions:
+            with tempfile.TemporaryDirectory() as out:
+                peaks = {"run": command("run", game, "--games", size * MILLION, "--out", out)[1]}
+                peaks["report"] = command("report", out)[1]
+            first = first or peaks
+            for name, peak in peaks.items():
+                ratio = f"{peak / first[name]:.2f} × one million" if size > 1 else ""
+                yield f"{name} {game}, {size} million", f"{peak:,.0f} MB", ratio
+    for game in ("loop-patience", "discovery"):
+        command("run", game, "--games", 1)
+        yield f"run {game}, 1,000", f"{command('run', game, '--games', 1000)[1]:,.0f} MB", ""
+
+
+def starting(settings: Settings) -> Rows:
+    def usually(*words: object, cache: Path | None = None) -> float:
+        return statistics.median(command(*words, cache=cache)[0] for _ in range(settings.repeats))
+
+    yield "--help", f"{usually('--help'):.2f} s", ""
+    for game in BATCHES:
+        with tempfile.TemporaryDirectory() as cache:
+            words = ("run", game, "--games", 1000)
+            cold, warm = command(*words, cache=Path(cache))[0], usually(*words, cache=Path(cache))
+        yield f"first run of {game}, compiling", f"{cold:.1f} s", ""
+        yield (
+            f"later runs of {game}, 1,000 games",
+            f"{warm:.2f} s",
+            f"{warm / cold:.2f} × the first",
+        )
+    with tempfile.TemporaryDirectory() as out:
+        editions = ("--rules", "swedish", "--rules", "goliath")
+        elapsed, _ = command("compare", "triominos", *editions, "--games", MILLION, "--out", out)
+    yield "compare two editions, a million each, with report", f"{elapsed:.1f} s", ""
+
+
+def solvers(settings: Settings) -> Rows:
+    puzzles = box_puzzles(False)
+    for warm_up in (
+        lambda: all_layouts(5, RED, False),
+        lambda: first_solution(puzzles[0]),
+        count_flowers,
+    ):
+        warm_up()
+    listed: list[int] = []
+    elapsed = seconds(lambda: listed.append(len(all_layouts(14, RED, False))))
+    yield f"list all {listed[0]:,} hole-free loops of 14 tiles", f"{elapsed:.2f} s", ""
+    slowest = max(seconds(lambda: first_solution(each)) for each in puzzles)  # noqa: B023
+    yield (
+        f"first solution, slowest of {len(puzzles)} Discovery puzzles",
+        f"{slowest * 1000:.1f} ms",
+        "",
+    )
+    yield "count every Flower hand", f"{seconds(count_flowers):.2f} s", ""
+
+
+SECTIONS = {each.__name__: each for each in (speed, policies, memory, starting, solvers)}

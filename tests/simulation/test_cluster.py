@@ -1,0 +1,95 @@
+"""A real scheduler and two worker processes on loopback, in a folder that has none of our files."""
+
+import subprocess
+import sys
+import threading
+import time
+
+import pytest
+
+import simstats
+from simstats.simulation import cluster
+from tests.support import parts, rows
+
+distributed = pytest.importorskip("distributed")
+pytestmark = pytest.mark.xdist_group("cluster")
+
+
+@pytest.fixture(scope="module")
+def dask(tmp_path_factory):
+    elsewhere = tmp_path_factory.mktemp("worker")
+    settings = {"n_workers": 0, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with distributed.LocalCluster(**settings) as scheduler:
+        address = scheduler.scheduler_address
+        command = [
+            sys.executable,
+            "-m",
+            "distributed.cli.dask_worker",
+            address,
+            "--host",
+            "127.0.0.1",
+        ]
+        command += [
+            "--nthreads",
+            "1",
+            "--no-nanny",
+            "--no-dashboard",
+            "--dashboard-address",
+            "127.0.0.1:0",
+        ]
+        workers = [
+            subprocess.Popen(command, cwd=elsewhere, stderr=subprocess.DEVNULL) for _ in range(2)
+        ]
+        try:
+            scheduler.wait_for_workers(2, timeout=120)
+            yield address, workers
+        finally:
+            for worker in workers:
+                worker.kill()
+                worker.wait()
+
+
+def both_ways(address, folder, game="line-patience", **arguments):
+    simstats.run(game, out=folder / "remote", scheduler=address, **arguments)
+    simstats.run(game, out=folder / "local", **arguments)
+    return rows(folder / "remote"), rows(folder / "local")
+
+
+@pytest.mark.parametrize("policy", ["mine.py:plain", "mine:plain", "mine.py:fast(step=3)"])
+def test_a_users_policy_is_shipped_with_what_it_imports(dask, here, policy):
+    (here / "shipped_helper.py").write_text("def middle(count):\n    return count // 2\n")
+    (here / "mine.py").write_text(
+        "from simstats import compiled, random_below\nimport shipped_helper\n"
+        "def plain(view):\n    return shipped_helper.middle(view.moves.count)\n"
+        "@compiled\ndef fast(view, step=1):\n    return random_below(view, 9) * step % "
+        "view.moves.count\n"
+    )
+    remote, local = both_ways(dask[0], here, policy=policy, games=200)
+    assert remote.equals(local)
+
+
+def test_a_failure_on_a_worker_is_reported_as_at_home(dask):
+    with pytest.raises(simstats.PolicyError, match=r"ZeroDivisionError.* in game 0, seed 0"):
+        simstats.run("line-patience", policy=lambda view: 1 // 0, scheduler=dask[0])
+
+
+def test_a_worker_of_another_version_is_refused(dask, monkeypatch):
+    monkeypatch.setitem(cluster.versions(), "simstats", "0.0.1")
+    with pytest.raises(simstats.InputError, match=r"has simstats .* but this machine has 0\.0\.1"):
+        simstats.run("line-patience", games=10, scheduler=dask[0])
+
+
+def test_losing_a_worker_midway_changes_no_row(dask, tmp_path):
+    address, workers = dask
+    stored_at_the_kill = []
+
+    def kill_one_worker():
+        while not parts(tmp_path / "remote"):
+            time.sleep(0.01)
+        workers[0].kill()
+        stored_at_the_kill.append(len(parts(tmp_path / "remote")))
+
+    threading.Thread(target=kill_one_worker, daemon=True).start()
+    remote, local = both_ways(address, tmp_path, games=1_500_000)
+    assert stored_at_the_kill[0] < len(parts(tmp_path / "remote")) - 4
+    assert remote.equals(local)

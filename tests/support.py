@@ -1,0 +1,28 @@
+"""What the tests of several packages share."""
+
+import sys
+from pathlib import Path
+
+import pandas as pd
+from typer.testing import CliRunner
+
+from simstats.cli.app import app
+
+ROOT = Path(__file__).parents[1]
+COMMAND = [sys.executable, "-m", "simstats"]
+
+
+def cli(*words):
+    return CliRunner().invoke(app, [str(word) for word in words], catch_exceptions=False)
+
+
+def rows(folder):
+    return pd.read_parquet(folder)
+
+
+def snapshot(folder):
+    return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+
+
+def parts(folder):
+    return sorted(Path(folder).glob("*.parquet"))
