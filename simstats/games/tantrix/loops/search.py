@@ -5,6 +5,8 @@ trying and bound each from above, and a board is left as soon as its bounds sum 
 the floor. Values and floors are as in `endgame`.
 """
 
+from typing import cast
+
 import numpy as np
 
 from simstats.games.options import Rules
@@ -61,7 +63,7 @@ from simstats.kernel.records import (
     scratch,
 )
 
-NO_TILE = np.int64(0)  # typed, as a literal would have numba compile the recursion twice
+NO_TILE = cast(int, np.int64(0))  # a literal would have numba compile the recursion twice
 
 
 @record

@@ -1,9 +1,10 @@
 """Searches on several threads that share one memory, while the calling thread stays free."""
 
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from itertools import islice
 from queue import SimpleQueue
+from threading import current_thread, main_thread
 from typing import Any, TypeVar
 
 from simstats.games.options import Rules
@@ -27,6 +28,20 @@ class Team:
         meanwhile: Callable[[], None] = lambda: None,
     ) -> Generator[tuple[Job, Result], None, None]:
         """Each job with its result, as they finish. Leaving early stops the team for good."""
+        if len(self.searches) == 1 and current_thread() is not main_thread():
+            # Ctrl-C never reaches this thread, and the program would wait for a pool to finish.
+            for job in jobs:
+                yield job, work(self.searches[0], job)
+                meanwhile()
+        else:
+            yield from self._run_in_pool(work, jobs, meanwhile)
+
+    def _run_in_pool(
+        self,
+        work: Callable[[Search, Job], Result],
+        jobs: Iterable[Job],
+        meanwhile: Callable[[], None],
+    ) -> Iterator[tuple[Job, Result]]:
         idle: SimpleQueue[Search] = SimpleQueue()
         for search in self.searches:
             idle.put(search)
