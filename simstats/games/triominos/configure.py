@@ -39,9 +39,8 @@ def _set_scoring(scoring: Scoring, rules: Rules) -> None:
     worth = {"pips": PIPS, "one": 1, "tiles": rules["leftover_tile_points"], "none": 0}
     scoring.tile_points = worth[rules["tile_points"]]
     scoring.leftover_points = worth[rules["leftovers"]]
-    scoring.opening_bonus = np.where(
-        IS_TRIPLE, rules["open_triple_bonus"], rules["open_plain_bonus"]
-    )
+    scoring.opening_bonus = rules["open_plain_bonus"]
+    scoring.opening_bonus[IS_TRIPLE] = rules["open_triple_bonus"]
     scoring.opening_bonus[ZEROS] = rules["open_zeros_bonus"]
     bonus = scoring.shape_bonus
     bonus[BRIDGE], bonus[TWO_SIDES] = rules["bridge_bonus"], rules["two_sides_bonus"]

@@ -35,14 +35,21 @@ MARGIN, LEAST_SPAN = 0.15, 4.0
 
 
 def draw_table(
-    axes: Axes, tiles: Sequence[Laid], shown: int, seats: Sequence[str], turn: int = 0
+    axes: Axes,
+    tiles: Sequence[Laid],
+    shown: int,
+    seats: Sequence[str],
+    *,
+    triangles: bool,
+    turn: int = 0,
 ) -> None:
     """The first `shown` tiles of a round, in a frame that has room for all of them.
 
-    `seats` names the seats in the legend. `turn` turns the table clockwise, in sixths.
+    `seats` names the seats in the legend. `turn` turns the table clockwise, in sixths. Triangles
+    are so common that they are marked only on request.
     """
     outlines = _outlines(tiles) * np.exp(-1j * np.pi / 3 * turn)
-    tints = [_tint(laid.shape) for laid in tiles]
+    tints = [_tint(laid.shape if triangles else laid.shape % TRIANGLE) for laid in tiles]
     faces = [TINTS.get(name, IVORY) for name in tints[:shown]]
     _paint(axes, [_triangle(each) for each in outlines[:shown]], fc=faces, ec=EDGE, lw=0.6)
     numbers, pins = [], []

@@ -37,7 +37,7 @@ class Triominos(Game):
             "search",
             "Tries its best moves against random deals of the tiles it cannot see.",
             f"{HERE}.search:search",
-            parameters=(Whole("rollouts", 300, "Playouts for each choice.", 1, 1_000_000),),
+            parameters=(Whole("rollouts", 400, "Playouts for each choice.", 1, 1_000_000),),
             workspace=f"{HERE}.search:prepare",
             batch=2**6,
         ),

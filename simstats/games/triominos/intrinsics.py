@@ -1,4 +1,4 @@
-"""Two things that numba does not work out for itself. For use inside kernels."""
+"""Three things that numba does not work out for itself. For use inside kernels."""
 
 from typing import Any
 
@@ -6,6 +6,8 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
+
+BLOCK = 16
 
 
 @intrinsic
@@ -28,7 +30,7 @@ def union(context: Any, sets: Any) -> Any:
 
 @intrinsic
 def natural(context: Any, value: Any) -> Any:
-    """A number that cannot be negative. Indexing with it skips the test for counting from the end."""
+    """A number that cannot be negative, so that indexing need not allow for that."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         (number,) = arguments
@@ -36,3 +38,15 @@ def natural(context: Any, value: Any) -> Any:
         return number
 
     return types.int64(types.int64), generate
+
+
+@intrinsic
+def zero_block(context: Any, array: Any, start: Any) -> Any:
+    """`array[start : start + BLOCK] = 0` for a record's array, in one store."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        size = context.get_constant(types.intp, BLOCK * array.dtype.bitwidth // 8)
+        cgutils.memset(builder, builder.gep(data, [arguments[1]]), size, 0)
+
+    return (types.void(array, types.int64), generate) if array.shape[0] % BLOCK == 0 else None

@@ -120,18 +120,12 @@ def _write_totals(match: Match, result: Result) -> None:
 
 
 @inline
-def _play_match(batch: Batch, policies: Policies, match: Match) -> None:
-    view = match.seen
-    for round_index in range(view.rules.max_rounds):
-        view.round = round_index
-        start_deal_stream(match.deal_stream, batch.seed, match.game, round_index)
-        deal(match)
-        if round_index == 0:
-            match.tally.first_opener = match.tally.leader = view.seat
-        while next_choice(match):
-            make_move(match, _choose(batch, policies, match))
-        if is_last_round(match):
-            return
+def _start_round(match: Match, seed: int, round_index: int) -> None:
+    match.seen.round = round_index
+    start_deal_stream(match.deal_stream, seed, match.game, round_index)
+    deal(match)
+    if round_index == 0:
+        match.tally.first_opener = match.tally.leader = match.seen.seat
 
 
 @kernel
@@ -153,7 +147,12 @@ def play_matches(
         if match.trace and match.traced + longest_trace > match.trace_length:
             return
         _start_match(match, batch.seed, batch.first + index)
-        _play_match(batch, policies, match)
+        for round_index in range(match.seen.rules.max_rounds):
+            _start_round(match, batch.seed, round_index)
+            while next_choice(match):
+                make_move(match, _choose(batch, policies, match))
+            if is_last_round(match):
+                break
         clear_record(result)
         _write_outcome(match, result)
         _write_totals(match, result)

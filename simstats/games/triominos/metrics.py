@@ -15,6 +15,14 @@ POINT_SOURCES = {
     "leftovers": "leftovers",
     "penalties": "penalties",
 }
+WINNER_CHANGED = Metric(
+    "winner_changed",
+    "Other winner if rescored",
+    rate=True,
+    headline=True,
+    meaning="how often the same moves, scored the other way (in a comparison, as in the first "
+    "case), have another winner",
+)
 
 
 def match_metrics(rules: Rules) -> list[Metric]:
@@ -35,14 +43,23 @@ def match_metrics(rules: Rules) -> list[Metric]:
             Metric(f"after_opener_win_{later}", f"Seat {later} after the opener wins", rate=True)
             for later in seats[1:]
         ),
-        Metric("margin", "Winning margin", headline=True),
-        Metric("comeback", "Comebacks", rate=True, headline=True),
-        Metric("lead_changes", "Lead changes", headline=True),
         Metric(
-            "winner_changed", "Other winner if rescored", rate=True, headline=bool(rules["rescore"])
+            "margin",
+            "Winning margin",
+            headline=True,
+            meaning="the highest total less the next highest",
         ),
+        Metric(
+            "comeback",
+            "Comebacks",
+            rate=True,
+            headline=True,
+            meaning="how often the first seat to reach half the target loses",
+        ),
+        Metric("lead_changes", "Lead changes", headline=True),
+        *([WINNER_CHANGED] if rules["rescore"] else []),
         Metric("rounds", "Rounds", headline=True),
-        Metric("blocked_rounds", "Blocked rounds"),
+        Metric("blocked_rounds", "Blocked rounds", headline=True),
         Metric(
             "round_limit",
             "Stopped at the round limit",
@@ -50,7 +67,13 @@ def match_metrics(rules: Rules) -> list[Metric]:
             alarm=cut_short if rules["max_rounds"] > 1 else "",
         ),
         Metric("turns", "Turns", headline=True),
-        Metric("choices_per_turn", "Choices per turn", headline=True, divisor=1000),
+        Metric(
+            "choices_per_turn",
+            "Choices per turn",
+            headline=True,
+            divisor=1000,
+            meaning="legal placements to choose from, counting a pass as none",
+        ),
         Metric("placed", "Tiles placed"),
         Metric("draws", "Tiles drawn"),
         Metric("passes", "Passes"),

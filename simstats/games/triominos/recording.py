@@ -123,7 +123,9 @@ def _entries(line: int, row: dict[str, str], last_player: str) -> list[Entry]:
     if side and not neighbours:
         raise InputError(f"{side} of which tile? Fill in beside.")
     neighbour = neighbours[0] if neighbours else None
-    return [Entry(line, player, action, each, side, neighbour) for each in [*tiles] or [None]]
+    if not tiles:
+        return [Entry(line, player, action, None, side, neighbour)]
+    return [Entry(line, player, action, each, side, neighbour) for each in tiles]
 
 
 def _tiles(cell: str) -> list[int]:
@@ -145,7 +147,7 @@ def _numbers(cell: str) -> list[int]:
     cell = re.sub(r"[ t]0?0:00(:00)?$", "", cell)  # midnight, after a date
     cell = re.sub(r"^(\d{1,3})[.,]0+$", r"\1", cell)  # a whole number shown with decimals
     for month, name in enumerate(MONTHS, start=1):
-        cell = re.sub(rf"{name}[a-z]*", f" {month} ", cell)
+        cell = re.sub(rf"{name}[a-z]*", f"/{month}/", cell)
     groups = re.findall(r"[0-9]{1,9}", cell)
     lengths = {len(group) for group in groups}
     if re.search(r"[^\W\d_]", cell):
@@ -157,6 +159,6 @@ def _numbers(cell: str) -> list[int]:
         return [int(digit) for digit in "".join(groups)]
     if len(groups) == 1 and lengths <= {1, 2, 3}:
         return [int(digit) for digit in groups[0].zfill(3)]
-    if len(groups) == 3 and 3 not in lengths and re.search(r"[-/.]|^\S+ +\S+,? +\d{4}$", cell):
+    if len(groups) == 3 and 3 not in lengths and re.search(r"[-/.]", cell):
         return [int(group) - 2000 * (len(group) == 4) for group in groups]
     return []

@@ -1,5 +1,6 @@
 """Scoring a round that someone played at a real table."""
 
+import re
 from typing import Any
 
 import pandas as pd
@@ -18,6 +19,7 @@ from simstats.games.triominos.tiles import tile_name
 from simstats.games.triominos.umpire import IllegalMove, Umpire
 
 TURN_ACTIONS = ("place", "draw", "pass")
+NUMBERED = re.compile(r"(seat|player)? ?[0-9]", re.IGNORECASE)
 
 
 def referee(game: Game, rules: Rules, given: Rules, text: str) -> Exhibit:
@@ -56,8 +58,8 @@ def _player_names(entries: list[Entry], players: int | None) -> list[str]:
     for entry in entries:
         spelling.setdefault(entry.player.casefold(), entry.player)
     names = list(spelling.values())
-    if all(name.isdecimal() and len(name) < 9 for name in names):
-        names.sort(key=int)
+    if all(NUMBERED.fullmatch(name) for name in names):
+        names.sort(key=lambda name: name[-1])
     if len(names) > (players or 6):
         allowed = f"players is {players}" if players else "at most 6 can play"
         raise InputError(f"The file names {len(names)} players, but {allowed}.")
@@ -141,8 +143,7 @@ def _verdict(umpire: Umpire) -> Exhibit:
     story = {
         "unfinished": f"The round is not over: it is {names[umpire.view.seat]}'s turn.",
         "out": f"{winner} goes out.",
-        "blocked": "The round is blocked"
-        + ("." if missing else f", and {winner or 'nobody'} wins it."),
+        "blocked": "The round is blocked." + ("" if missing else f" {winner or 'Nobody'} wins it."),
         "target": "The target is reached, which ends the match at once.",
     }
     scores = [f"{name}: {total}" for name, total in totals.items()]
@@ -155,7 +156,8 @@ def _verdict(umpire: Umpire) -> Exhibit:
 
     def picture() -> Figure:
         figure = style.new_figure(6)
-        draw_table(figure.add_subplot(), umpire.table, len(umpire.table), scores, umpire.turn)
+        axes, table, triangles = figure.add_subplot(), umpire.table, umpire.rules["triangle_bonus"]
+        draw_table(axes, table, len(table), scores, triangles=triangles > 0, turn=umpire.turn)
         return figure
 
     return Exhibit(

@@ -18,6 +18,7 @@ from simstats.games.triominos.state import NO_TILE
 from simstats.games.triominos.tiles import tile_name
 from simstats.kernel.records import Array
 
+DEALT_TO_A_ROW = 3
 RECORDED_AS = {DEAL: "deal", OPEN: "place", PLACE: "place", DRAW: "draw"}
 RECORDED_AS |= {PASS: "pass", EMPTY_POOL: "pass"}
 
@@ -39,7 +40,13 @@ def playthrough(rules: Rules, events: Array, result: Mapping[str, int]) -> Playt
     def draw(axes: Axes, row: int) -> None:
         step = steps.iloc[row]
         labels = [f"{seat}: {step[seat]}" for seat in seats]
-        draw_table(axes, tables[step["Round"] - 1], counts[row], labels)
+        draw_table(
+            axes,
+            tables[step["Round"] - 1],
+            counts[row],
+            labels,
+            triangles=rules["triangle_bonus"] > 0,
+        )
 
     return Playthrough(
         outcome=_outcome(result, len(seats)),
@@ -64,7 +71,9 @@ def _steps(events: Array, scores: dict[str, int]) -> list[dict[str, Any]]:
 
     for seat in range(len(scores)):
         hand = sorted(dealt["tile"][dealt["seat"] == seat])
-        add(seat, DEAL, " ".join(map(tile_name, hand)), "", 0, 0)
+        for start in range(0, len(hand), DEALT_TO_A_ROW):
+            names = map(tile_name, hand[start : start + DEALT_TO_A_ROW])
+            add(seat, DEAL, " ".join(names), "", 0, 0)
     played = events[len(dealt) :][["seat", "kind", "tile", "shape", "points"]]
     for seat, kind, tile, shape, points in played.tolist():
         where = ""
@@ -84,7 +93,8 @@ def _record(events: Array) -> pd.DataFrame:
     rows, neighbours = [], _neighbours(events)
     for seat, kind, tile in events[["seat", "kind", "tile"]].tolist():
         if kind in RECORDED_AS:
-            row = [seat, RECORDED_AS[kind], "" if tile == NO_TILE else spell_tile(tile), "", ""]
+            spelt = "" if tile == NO_TILE else spell_tile(tile)
+            row = [f"Seat {seat}", RECORDED_AS[kind], spelt, "", ""]
             if kind == PLACE:
                 beside, direction = neighbours[tile]
                 row[-2:] = direction, spell_tile(beside.tile)

@@ -14,7 +14,7 @@ from simstats.games.triominos.board import (
     playable_slots,
     ways_to_lie,
 )
-from simstats.games.triominos.intrinsics import natural
+from simstats.games.triominos.intrinsics import BLOCK, natural, zero_block
 from simstats.games.triominos.scoring import (
     BLOCKED,
     DEAL,
@@ -62,7 +62,7 @@ def _take_from_pool(match: Match, seat: int) -> int:
 
 @inline
 def shuffle_pool(stream: Stream, pool: Array, count: int) -> None:
-    """Each random word makes two swaps. Where one is left over, it swaps a tile with itself."""
+    """Fisher and Yates's shuffle of the first `count` tiles, with two swaps to a random word."""
     for last in range(count - 1, 0, -2):
         bits = next_bits(stream)
         for place, half in ((last, bits >> np.uint64(32)), (last - 1, bits & LOW_HALF)):
@@ -107,7 +107,8 @@ def choose_opener(match: Match, lot: int) -> None:
 
 @inline
 def list_placements(rules: TriominosRules, board: Board, hand: int, moves: Moves) -> None:
-    if rules.matching == CORNERS and board.laid:  # a copy of the loop with nothing left to ask
+    # The usual case gets a compiled copy of the loop in which these two questions are settled.
+    if rules.matching == CORNERS and board.laid:
         _list_placements(rules, CORNERS, False, board, hand, moves)
     else:
         _list_placements(rules, rules.matching, board.laid == 0, board, hand, moves)
@@ -154,20 +155,27 @@ def next_choice(match: Match) -> bool:
         seat, fitting = natural(view.seat), fitting_tiles(view.board)
         if fitting & match.hands[seat] or _draw_until_one_fits(match, fitting):
             view.hand = match.hands[seat]
+            _wipe(moves)
             list_placements(view.rules, view.board, view.hand, moves)
             if view.rules.voluntary_draw and view.board.laid and may_draw(view):
-                _offer_to_draw(moves)
+                moves.tile[moves.count] = NO_TILE
+                moves.count += 1
             return True
         pass_turn(match)
     return False
 
 
 @inline
-def _offer_to_draw(moves: Moves) -> None:
-    last = moves.count
-    moves.tile[last] = NO_TILE
-    moves.cell[last] = moves.rotation[last] = moves.shape[last] = moves.points[last] = 0
-    moves.count += 1
+def _wipe(moves: Moves) -> None:
+    """What the last seat could have laid is its secret."""
+    start = 0
+    while start < moves.count:
+        zero_block(moves.tile, start)
+        zero_block(moves.cell, start)
+        zero_block(moves.rotation, start)
+        zero_block(moves.shape, start)
+        zero_block(moves.points, start)
+        start += BLOCK
 
 
 @inline

@@ -6,15 +6,25 @@ All moves meet the same deals, so the luck of a deal cancels when they are compa
 import numpy as np
 
 from simstats.games.options import Rules
+from simstats.games.triominos.configure import new_match
 from simstats.games.triominos.lookahead import unseen_tiles
 from simstats.games.triominos.round import make_move, next_choice, shuffle_pool
 from simstats.games.triominos.state import MOST_MOVES, Match, Moves, TriominosView
-from simstats.games.triominos.tactics import SURE, Tactics, fill_in, weigh_placements
+from simstats.games.triominos.tactics import (
+    SURE,
+    Tactics,
+    drawing_pays,
+    fill_in,
+    price_of_going_out,
+    weigh_placements,
+)
 from simstats.kernel.bits import either, lowest_bit
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.records import Array, Record, copy_record, field, pointer_to, record
 
-TUNE = dict(horizon=8, prior=1.0, tile=6, most=6)
+MOST_CANDIDATES = 6  # the moves that `tactical` likes best
+HORIZON = 12  # placements; later ones add more noise than news
+TACTICS_TENTHS = 3  # how much of a move's tactical value is added to its rollouts' mean
 
 
 @record
@@ -23,13 +33,10 @@ class Search(Record):
     trial: Match = field(Match)
     tactics: Tactics = field(Tactics)
     rollouts: int = field()
-    horizon: int = field()
-    prior: int = field()
-    most: int = field()
-    tile_in_hand: int = field()
-    candidates: Array = field(np.int64, MOST_MOVES)
+    tile_in_hand: int = field()  # what one more to get rid of costs, at the horizon
+    candidates: Array = field(np.int64, MOST_MOVES)  # moves, the best first
     totals: Array = field(np.int64, MOST_MOVES)  # by move, of the rollouts' outcomes
-    ranks: Array = field(np.int64, MOST_MOVES)
+    ranks: Array = field(np.int64, MOST_MOVES)  # by move
 
 
 _search_at = pointer_to(Search)
@@ -39,17 +46,12 @@ def prepare(rules: Rules, rollouts: int) -> Search:
     memory = Search()
     fill_in(memory.tactics, rules)
     memory.rollouts = rollouts
-    memory.horizon, memory.prior, memory.tile_in_hand = (
-        TUNE["horizon"],
-        TUNE["prior"] * 16,
-        TUNE["tile"],
-    )
-    memory.most = TUNE["most"]
+    memory.tile_in_hand = round(price_of_going_out(new_match(rules).seen.rules.scoring) / 8)
     return memory
 
 
 @kernel
-def _guess_hidden(view: TriominosView, sample: Match) -> None:
+def guess_hidden(view: TriominosView, sample: Match) -> None:
     """Deal the unseen tiles to the other hands and the pool, heeding what each seat lacks."""
     pool, count, unseen = sample.pool, 0, unseen_tiles(view)
     while unseen:
@@ -86,12 +88,11 @@ def _roll_out(memory: Search, move: int) -> int:
     """The mover's lead over the others, summed, after greedy play from one move."""
     trial, view = memory.trial, memory.trial.seen
     copy_record(trial, memory.sample)
-    mover, players, turns = view.seat, view.rules.players, 0
+    mover, players, placed = view.seat, view.rules.players, 0
     while True:
-        seat = view.seat
         make_move(trial, move)
-        turns += view.seat != seat
-        if (turns >= memory.horizon and view.seat == mover) or not next_choice(trial):
+        placed += 1
+        if (placed >= HORIZON and view.seat == mover) or not next_choice(trial):
             break
         move = _highest_scoring(view.moves)
     lead = 0
@@ -116,24 +117,24 @@ def _keep_best(memory: Search, count: int, kept: int) -> None:
 def search(view: TriominosView) -> int:
     memory, moves = _search_at(view.workspace), view.moves
     values = memory.tactics.values
+    if drawing_pays(view, memory.tactics):  # its gains come too late for a rollout to see
+        return moves.placements
     weigh_placements(view, memory.tactics)
-    if moves.count > moves.placements:
-        values[moves.placements] = values[: moves.placements].max() - 8 * SURE
-    for move in range(moves.count):
+    for move in range(moves.placements):
         memory.candidates[move], memory.totals[move], memory.ranks[move] = move, 0, values[move]
-    count = min(moves.count, memory.most)
-    _keep_best(memory, moves.count, count)
+    count = min(moves.placements, MOST_CANDIDATES)
+    _keep_best(memory, moves.placements, count)
     copy_record(memory.sample.seen, view)
     deals, stages = 0, count - 1
     while count > 1:  # each stage drops the worst move
         for _ in range(max(memory.rollouts // (stages * count), 1)):
-            _guess_hidden(view, memory.sample)
+            guess_hidden(view, memory.sample)
             deals += 1
             for move in memory.candidates[:count]:
                 memory.totals[move] += _roll_out(memory, move)
         for move in memory.candidates[:count]:
             mean = SURE * memory.totals[move] // (deals * (view.rules.players - 1))
-            memory.ranks[move] = mean + values[move] * memory.prior // 16
+            memory.ranks[move] = mean + values[move] * TACTICS_TENTHS // 10
         _keep_best(memory, count, count - 1)
         count -= 1
     return memory.candidates[0]

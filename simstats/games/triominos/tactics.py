@@ -4,6 +4,8 @@ Values are in points times SURE, and a chance of 1 is SURE, so that all arithmet
 """
 
 from math import comb
+from operator import mul
+from typing import Any
 
 import numpy as np
 
@@ -12,8 +14,8 @@ from simstats.games.triominos.board import CORNERS, Board, fitting_tiles, playab
 from simstats.games.triominos.configure import new_match
 from simstats.games.triominos.lookahead import imagine_move, new_board, next_seat, unseen_tiles
 from simstats.games.triominos.scoring import draw_cost
-from simstats.games.triominos.shapes import shape_at
-from simstats.games.triominos.state import MOST_MOVES, TriominosRules, TriominosView
+from simstats.games.triominos.shapes import BRIDGE, HEXAGON, TRIANGLE, TWO_SIDES, shape_at
+from simstats.games.triominos.state import MOST_MOVES, Scoring, TriominosRules, TriominosView
 from simstats.games.triominos.tiles import FITTING, NUMBERS, PARTNERS, TILES
 from simstats.kernel.bits import count_bits, lowest_bit
 from simstats.kernel.jit import inline, kernel
@@ -22,24 +24,19 @@ from simstats.kernel.streams import pick_best
 
 SURE = 1024
 LARGEST_HAND = 15  # a larger one is judged as if it had this size
+USUAL_LEFTOVERS = 5  # tiles
 
-WEIGHTS = {
-    "tile": 0.5,
-    "threat": 1.0,
-    "drawn_threat": 1.0,
-    "prospect": 0.8,
-    "more_prospects": 0.4,
-    "they_are_stuck": 1.0,
-    "their_race": 0.5,
-    "i_am_stuck": 0.8,
-    "one_way_on": 0.3,
-    "my_race": 0.5,
-    "playable": 0.2,
-    "linked": 0.1,
-    "triple": 0.4,
-    "double": 0.1,
-    "burden": 0.3,
-}
+# Fitted by stochastic approximation (SPSA) against `greedy` under swedish, master and pressman.
+# Per point of bonus: a shape that the next player may hold a tile for, may draw a tile for, the
+# best shape left for this hand, and the others.
+THREAT, DRAWN_THREAT, PROSPECT, MORE_PROSPECTS = (round(SURE * w) for w in (1.65, 2.6, 0.8, 0.3))
+TILE_POINTS = 0.1  # small, as most tiles get laid sooner or later
+# Each of these weighs the two prices in `fill_in`: of being stuck, and of the race to go out.
+THEY_ARE_STUCK, I_AM_STUCK, PLAYABLE, LINKED = (2.7, 1.8), (0.55, 0), (0.1, 1.05), (0.07, 0.07)
+RID_OF_TRIPLE, RID_OF_DOUBLE = (0.5, 0.06), (-0.15, -0.02)
+# A large hand takes the shapes and starves the others, which pays less the more of them there are.
+HOARDED_TILE = (0.8, 0.15, 0.05)  # of a tile's points, a shape's bonus and the race
+HOARDING_SHARE = {2: 1.0, 3: 0.68, 4: 0.4, 5: 0.25, 6: 0.12}
 
 
 def _chances_of_none() -> Array:
@@ -60,16 +57,11 @@ class Tactics(Record):
     """What each thing is worth under the rules in force."""
 
     laying: Array = field(np.int64, TILES)  # a tile, for its points and for being rid of it
-    threat: int = field()
-    drawn_threat: int = field()
-    prospect: int = field()
-    more_prospects: int = field()
     they_are_stuck: Array = field(np.int64, LARGEST_HAND + 1)  # by hand size
     i_am_stuck: int = field()
-    one_way_on: int = field()
-    playable: Array = field(np.int64, LARGEST_HAND + 1)
-    linked: Array = field(np.int64, LARGEST_HAND + 1)
-    burden: int = field()
+    playable: Array = field(np.int64, LARGEST_HAND + 1)  # each tile in hand that fits
+    linked: Array = field(np.int64, LARGEST_HAND + 1)  # each that would fit beside one of those
+    drawn_tile: int = field()
     values: Array = field(np.int64, MOST_MOVES)
 
 
@@ -82,28 +74,29 @@ def plan(rules: Rules) -> Tactics:
     return tactics
 
 
+def price_of_going_out(scoring: Scoring) -> float:
+    return scoring.out_bonus + USUAL_LEFTOVERS * scoring.leftover_points.mean()
+
+
 def fill_in(tactics: Tactics, rules: Rules) -> None:
     scoring = new_match(rules).seen.rules.scoring
-    weight = {name: SURE * value for name, value in WEIGHTS.items()}
-    for name in ("threat", "drawn_threat", "prospect", "more_prospects"):
-        setattr(tactics, name, weight[name])
-    # Rough prices: of a turn with nothing to lay, and of being the one who goes out.
+    tile_points, bonus = scoring.tile_points, scoring.shape_bonus
     draws = 0.5 if scoring.first_draw_only else min(2, rules["max_draws"])
-    stuck = (
-        1 + draws * scoring.draw_penalty + (scoring.pass_penalty + scoring.tile_points.mean()) / 4
-    )
-    race = scoring.out_bonus + 5 * scoring.leftover_points.mean()
-    size = np.arange(LARGEST_HAND + 1).clip(1)
-    tactics.they_are_stuck = weight["they_are_stuck"] * stuck + weight["their_race"] * race / size
-    tactics.i_am_stuck, tactics.one_way_on = (
-        weight[n] * stuck for n in ("i_am_stuck", "one_way_on")
-    )
-    tactics.playable = weight["playable"] * stuck + weight["my_race"] * race / size**2
-    tactics.linked = weight["linked"] * (stuck + race / size)
-    awkward = np.array([weight["triple"], weight["double"], 0])[[len(set(n)) - 1 for n in NUMBERS]]
-    points = (scoring.tile_points + scoring.leftover_points) / 2
-    tactics.laying = weight["tile"] * points + awkward * (stuck + race / 8)
-    tactics.burden = weight["burden"] * race / 4
+    stuck = 1 + draws * scoring.draw_penalty + (scoring.pass_penalty + tile_points.mean()) / 4
+    race = price_of_going_out(scoring)
+    sizes = np.arange(LARGEST_HAND + 1).clip(1)
+
+    def price(weights: tuple[float, float], race_share: Any = 1) -> Any:
+        return SURE * (weights[0] * stuck + weights[1] * race * race_share)
+
+    tactics.they_are_stuck, tactics.i_am_stuck = price(THEY_ARE_STUCK, 1 / sizes), price(I_AM_STUCK)
+    tactics.playable, tactics.linked = price(PLAYABLE, 1 / sizes**2), price(LINKED, 1 / sizes)
+    relief = {1: price(RID_OF_TRIPLE), 2: price(RID_OF_DOUBLE), 3: 0}
+    points = SURE * TILE_POINTS * (tile_points + scoring.leftover_points) / 2
+    tactics.laying = points + [relief[len(set(numbers))] for numbers in NUMBERS]
+    usual_shape = max(bonus[BRIDGE], bonus[TWO_SIDES], bonus[TRIANGLE], bonus[HEXAGON] / 4)
+    hoarded = sum(map(mul, HOARDED_TILE, (tile_points.mean(), usual_shape, race)))
+    tactics.drawn_tile = int(SURE * HOARDING_SHARE[rules["players"]] * hoarded)
 
 
 @inline
@@ -131,7 +124,6 @@ def _hand_value(tactics: Tactics, hand: int, fitting: int) -> int:
         count * tactics.playable[size]
         + count_bits(linked & hand & ~fitting) * tactics.linked[size]
         - (count == 0) * tactics.i_am_stuck
-        - (count == 1) * tactics.one_way_on
     )
 
 
@@ -157,10 +149,10 @@ def _table_value(view: TriominosView, tactics: Tactics, board: Board, hand: int)
         _hand_value(tactics, hand, fitting)
         + (
             stuck * tactics.they_are_stuck[their_size]
-            + best * tactics.prospect
-            + (prospects - best) * tactics.more_prospects
-            - threat * tactics.threat
-            - drawn_threat * tactics.drawn_threat
+            + best * PROSPECT
+            + (prospects - best) * MORE_PROSPECTS
+            - threat * THREAT
+            - drawn_threat * DRAWN_THREAT
         )
         // SURE
     )
@@ -181,25 +173,28 @@ def weigh_placements(view: TriominosView, tactics: Tactics) -> None:
 
 
 @kernel
-def _drawing_pays(view: TriominosView, tactics: Tactics, chosen: int) -> bool:
-    """Whether the chance of a better shape is worth the penalty and one more tile to get rid of."""
-    rules, board, unseen = view.rules, view.board, unseen_tiles(view)
-    in_hand, gain = rules.scoring.shape_bonus[view.moves.shape[chosen]], 0
+def drawing_pays(view: TriominosView, tactics: Tactics) -> bool:
+    """Whether one more tile, with its chance of making a better shape now, is worth the penalty."""
+    rules, board, moves, unseen = view.rules, view.board, view.moves, unseen_tiles(view)
+    if moves.count == moves.placements:
+        return False
+    in_hand = gain = 0
+    for index in range(moves.placements):
+        in_hand = max(in_hand, rules.scoring.shape_bonus[moves.shape[index]])
     slots = playable_slots(board, unseen)
     while slots:
         slot = lowest_bit(slots)
         slots &= slots - 1
         better = max(_bonus(rules, board, slot) - in_hand, 0)
         gain += better * count_bits(_earners(rules, board, slot) & unseen)
-    cost = SURE * draw_cost(rules.scoring, view) + tactics.burden
-    return SURE * gain > cost * count_bits(unseen)
+    worth = tactics.drawn_tile + SURE * gain // count_bits(unseen)
+    return worth > SURE * draw_cost(rules.scoring, view)
 
 
 @kernel
 def tactical(view: TriominosView) -> int:
-    tactics, moves = tactics_at(view.workspace), view.moves
+    tactics = tactics_at(view.workspace)
+    if drawing_pays(view, tactics):
+        return view.moves.placements
     weigh_placements(view, tactics)
-    chosen = pick_best(view.stream, tactics.values, moves.placements)
-    if moves.count > moves.placements and _drawing_pays(view, tactics, chosen):
-        return moves.placements
-    return chosen
+    return pick_best(view.stream, tactics.values, view.moves.placements)

@@ -23,7 +23,6 @@ from simstats.games.triominos.shapes import (
 )
 from simstats.games.triominos.state import NO_TILE, TriominosView
 from simstats.games.triominos.tiles import NUMBERS, PIPS, tile_name
-from simstats.kernel.streams import below, pick_best, uniform
 
 __all__ = [
     "BRIDGE",
@@ -37,15 +36,12 @@ __all__ = [
     "TRIPLE_HEXAGON",
     "TWO_SIDES",
     "TriominosView",
-    "below",
     "best_points_after",
     "chance_of_holding",
     "count_tiles",
     "list_tiles",
     "next_seat",
-    "pick_best",
     "playable_after",
     "tile_name",
-    "uniform",
     "unseen_tiles",
 ]

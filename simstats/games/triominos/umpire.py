@@ -137,13 +137,8 @@ class Umpire:
         if view.drawn and not self.rules["voluntary_draw"] and self.last_drawn not in (None, tile):
             raise IllegalMove(entry, "after drawing, only the last tile drawn can be placed.")
         list_placements(view.rules, view.board, 1 << tile, moves)
-        columns = (moves.rotation, moves.cell, moves.shape)
-        legal = [
-            Laid(tile, int(rotation), int(cell), seat, int(shape))
-            for rotation, cell, shape in zip(
-                *(each[: moves.count] for each in columns), strict=True
-            )
-        ]
+        rows = np.column_stack([moves.rotation, moves.cell, moves.shape])[: moves.count].tolist()
+        legal = [Laid(tile, rotation, cell, seat, shape) for rotation, cell, shape in rows]
         laid = self._meant(entry, tile, legal)
         make_move(self.match, legal.index(laid))
         self.known[seat] &= ~(1 << tile)

@@ -173,7 +173,8 @@ class Match:
 
     def play(self):
         """The metrics."""
-        for self.round in range(self.rules["max_rounds"]):
+        for round_index in range(self.rules["max_rounds"]):
+            self.round = round_index
             self.play_round()
             if self.rules["match_end"] == "round-end":
                 self.reached = max(self.scores) >= self.rules["target"]

@@ -56,6 +56,8 @@ def check_view(view, match):
     assert view.hand_sizes[:players].tolist() == [len(hand) for hand in match.hands]
     assert view.target_reached == match.reached
     assert view.board.laid.bit_count() + view.hand_sizes.sum() + view.pool == len(oracle.TILES)
+    for name in ("tile", "cell", "rotation", "shape", "points"):  # nothing of another seat's moves
+        assert not getattr(view.moves, name)[view.moves.count :].any()
     for seat in set(match.seats) - {match.seat}:
         assert not tiles_of(view.lacks[seat]) & set(match.hands[seat])
 
@@ -89,7 +91,8 @@ def compare(edition, changes, game):
     assert row["choices_per_turn"] / 1000 == pytest.approx(
         metrics.pop("choices_per_turn"), abs=6e-4
     )
-    assert row.drop("choices_per_turn").to_dict() == metrics
+    assert row.get("winner_changed", 0) == metrics.pop("winner_changed")
+    assert row.drop(["choices_per_turn", "winner_changed"], errors="ignore").to_dict() == metrics
 
 
 @pytest.mark.parametrize("edition", EDITIONS)
