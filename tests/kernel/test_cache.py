@@ -27,6 +27,13 @@ def test_code_is_compiled_again_only_after_an_imported_file_changes(tmp_path):
     assert compilations(tmp_path, tmp_path / "cache") == 1
 
 
+def test_a_damaged_cache_is_rebuilt(tmp_path):
+    compilations(ROOT, tmp_path)
+    for path in tmp_path.rglob("*.nb?"):
+        path.write_bytes(path.read_bytes()[:50])
+    assert [compilations(ROOT, tmp_path) for _ in range(2)] == [1, 0]
+
+
 def test_no_writable_cache_folder_only_costs_compiling(tmp_path):
     (tmp_path / "file").touch()
     assert compilations(ROOT, tmp_path / "file" / "cache") == 1
