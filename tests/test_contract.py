@@ -85,6 +85,5 @@ def test_a_game_has_a_toolkit_with_its_view(game):
     found = all_games()[game]
     toolkit = importlib.import_module(type(found).__module__.removesuffix("game") + "toolkit")
     rules = play(game, games=1).to_dict()["rules"]
-    assert found.engine(rules, "plain").view_type in [
-        getattr(toolkit, each) for each in toolkit.__all__
-    ]
+    view_type = found.engine(rules, "plain").view_type
+    assert view_type.__name__ in toolkit.__all__

@@ -1,5 +1,6 @@
 """What the benchmark measures. Each section gives rows of (what, figure, comparison)."""
 
+import inspect
 import statistics
 import tempfile
 from collections.abc import Iterator
@@ -74,8 +75,8 @@ def policies(settings: Settings) -> Rows:
         "triominos, tactical": logged("triominos", 30_000, policy="tactical"),
         "triominos, search against greedy": logged("triominos", 200, policy="search,greedy"),
         "triominos, plain-Python greedy": logged(
-            "triominos", 200, policy=triominos_examples.my_greedy.py_func
-        ),  # type: ignore[attr-defined]
+            "triominos", 200, policy=inspect.unwrap(triominos_examples.my_greedy)
+        ),
         "line-patience, greedy": logged("line-patience", MILLION),
         "duel, greedy": logged("duel", 500_000),
         "line-patience, careful": logged("line-patience", 50_000, policy="careful"),

@@ -14,7 +14,7 @@ from simstats.errors import InputError
 from simstats.logs.collection import INDEX, CaseEntry, Collection, Presentation, SectionEntry
 from simstats.logs.documents import sole_writer
 from simstats.logs.manifest import MANIFEST, Manifest
-from simstats.logs.writing import refuse_foreign_files
+from simstats.logs.writing import holds_nothing, refuse_foreign_files
 from simstats.reporting.assembly import Known, distinct, result_of_collection
 from simstats.reporting.pages import REPORT_FOLDER
 from simstats.reporting.result import Result, slug
@@ -93,7 +93,7 @@ def _stored_folders(plan: Plan, folder: Path) -> dict[str, str]:
     names, wanted = {}, plan.manifests
     for path in sorted(folder.glob(f"*/{MANIFEST}")):
         stored = Manifest.read(path)
-        if stored.fingerprint() not in wanted:
+        if stored.fingerprint() not in wanted and not holds_nothing(path.parent, stored):
             nearest = max(wanted.values(), key=stored.likeness, default=None)
             reason = f": {nearest.difference_from(stored)}" if nearest else ""
             raise InputError(

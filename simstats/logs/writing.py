@@ -18,6 +18,8 @@ def check_folder(folder: Path, manifest: Manifest) -> Manifest | None:
     """The manifest of the log to go on with, if there is one. Anything else there is refused."""
     if (folder / MANIFEST).exists():
         stored = Manifest.read(folder / MANIFEST)
+        if holds_nothing(folder, stored):
+            return None
         if difference := manifest.difference_from(stored):
             raise InputError(
                 f"{folder} holds a log of a different set-up: {difference}. Choose another folder."
@@ -25,6 +27,11 @@ def check_folder(folder: Path, manifest: Manifest) -> Manifest | None:
         return stored
     refuse_foreign_files(folder)
     return None
+
+
+def holds_nothing(folder: Path, stored: Manifest) -> bool:
+    """A run that failed before its first game has no claim on its folder."""
+    return not stored.games and not list_parts(folder)
 
 
 def refuse_foreign_files(folder: Path) -> None:
@@ -81,6 +88,8 @@ def open_log(folder: Path, manifest: Manifest) -> Iterator[LogWriter]:
     with sole_writer(folder):
         stored = check_folder(folder, manifest)  # again, now that nobody else can start one
         manifest.games = stored.games if stored else 0
+        if stored and 0 < manifest.games_wanted <= stored.games:
+            manifest = stored  # reading a log again does not change how it ended
         manifest.write(folder / MANIFEST)
         try:
             yield LogWriter(folder, manifest)

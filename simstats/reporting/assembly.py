@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from simstats.errors import InputError, quote
 from simstats.logs.collection import INDEX, CaseEntry, Collection, Presentation
-from simstats.logs.reading import Log
+from simstats.logs.reading import REPAIR, Log
 from simstats.logs.summary import Summary
 from simstats.reporting.cases import Case, Exact, Sampled
 from simstats.reporting.provenance import rules_in_words, title_of
@@ -82,6 +83,11 @@ def _sections(folder: Path, collection: Collection, known: Known) -> list[Sectio
 def _case(folder: Path, entry: CaseEntry, known: Known) -> Case:
     if entry.folder is None:
         return Exact(entry.label, entry.game, entry.solution or {}, entry.series, entry.position)
+    if not (folder / entry.folder).exists():
+        raise InputError(
+            f"The log {folder / entry.folder} of the case {quote(entry.label)} is missing or not "
+            f"begun. {REPAIR}"
+        )
     log = Log(folder / entry.folder, entry.deals)
     key = entry.folder, log.deals
     if key not in known:

@@ -8,8 +8,9 @@ import hashlib
 import platform
 import sys
 import threading
-from concurrent.futures import Future
-from contextlib import suppress
+from collections.abc import Iterator
+from concurrent.futures import CancelledError, Future
+from contextlib import contextmanager, suppress
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -90,6 +91,16 @@ def _pack(setup: Setup) -> bytes:
             cloudpickle.unregister_pickle_by_value(module)
 
 
+@contextmanager
+def _connected() -> Iterator[None]:
+    try:
+        yield
+    except distributed.KilledWorker:
+        raise ConnectionError("Every worker that was given one of the batches died") from None
+    except (OSError, CancelledError) as error:
+        raise ConnectionError("The connection to the Dask scheduler was lost") from error
+
+
 class ClusterPool:
     def __init__(self, setup: Setup, address: str, keep: bool, reporter: Reporter) -> None:
         self._shipped, self._keep = _pack(setup), keep
@@ -116,8 +127,8 @@ class ClusterPool:
 
     @property
     def size(self) -> int:
-        workers = self._client.scheduler_info(n_workers=-1)["workers"]
-        return max(1, sum(worker["nthreads"] for worker in workers.values()))
+        with _connected():
+            return max(1, sum(self._client.nthreads().values()))
 
     def submit(self, part: Part, control: Control) -> Future[Outcome]:
         """Dask itself plays a batch again if its worker is lost."""
@@ -125,7 +136,8 @@ class ClusterPool:
 
         def fetch(remote: Any) -> None:
             try:
-                future.set_result(remote.result())
+                with _connected():
+                    future.set_result(remote.result())
             except BaseException as error:
                 future.set_exception(error)
             self._remote.discard(remote)

@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import math
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -111,8 +112,9 @@ def _users_player(
         if key not in list(signature.parameters)[1:] and not takes_any:
             raise unknown(f"parameter of {name}", key, list(signature.parameters)[1:])
         values[key] = value.item() if hasattr(value, "dtype") and not value.shape else value
-        if not isinstance(values[key], int | float | str):
-            raise InputError(f"The parameter {key} must be a number, a flag or text.")
+        is_finite = isinstance(values[key], float) and math.isfinite(values[key])
+        if not (is_finite or isinstance(values[key], int | str)):
+            raise InputError(f"The parameter {key} must be a finite number, a flag or text.")
     try:
         signature.bind(None, **values)
     except TypeError as error:

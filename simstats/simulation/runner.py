@@ -218,6 +218,6 @@ class _Run:
         if self.log is None:
             return f"Interrupted after {self.summary.games:,} games. With --out they would be kept."
         return (
-            f"Interrupted. {self.setup.manifest.games:,} games are kept in {self.log.folder}. "
+            f"Interrupted. {self.log.manifest.games:,} games are kept in {self.log.folder}. "
             "Run the same command again to resume."
         )

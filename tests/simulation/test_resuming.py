@@ -104,6 +104,12 @@ def test_a_full_disk_loses_only_the_batches_in_flight(unbroken, tmp_path, monkey
     assert rows(tmp_path).equals(rows(unbroken))
 
 
+def test_a_run_that_failed_at_once_leaves_its_folder_free(tmp_path):
+    with pytest.raises(simstats.PolicyError):
+        run(tmp_path, policy=lambda view: -1)
+    assert run(tmp_path, games=10).to_dict()["games"] == len(rows(tmp_path)) == 10
+
+
 def test_a_second_writer_is_refused(tmp_path):
     with (
         documents.sole_writer(tmp_path),

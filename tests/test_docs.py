@@ -1,0 +1,65 @@
+"""The manual's examples run, in order, and its links lead somewhere.
+
+A `sh` block's simstats commands are run, with few games. A `python` block is run too. A block whose
+first line is a comment with a file's name is saved under it. Other blocks are only shown.
+"""
+
+import doctest
+import importlib
+import re
+import shlex
+import sys
+
+import pytest
+
+from tests.support import ROOT, cli
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+FILE_NAME = re.compile(r"# ([\w-]+\.\w+)\n")
+PLAYING = {"run", "compare", "tournament", "study"}
+
+
+def examples(page):
+    blocks = BLOCK.findall(page.read_text("utf-8"))
+    return [
+        (kind, code) for kind, code in blocks if kind in ("sh", "python") or FILE_NAME.match(code)
+    ]
+
+
+@pytest.mark.parametrize(
+    "page", [each for each in PAGES if examples(each)], ids=lambda page: page.name
+)
+def test_the_examples_run(page, here, monkeypatch):
+    monkeypatch.setattr(sys, "path", [str(here), *sys.path])
+    names = {"__name__": "__main__"}
+    for kind, code in examples(page):
+        if file := FILE_NAME.match(code):
+            (here / file[1]).write_text(code, "utf-8")
+        elif kind == "python":
+            exec(code, names)
+        for line in code.replace("\\\n", "").splitlines() if kind == "sh" else ():
+            words = shlex.split(line, comments=True)
+            if words[:1] == ["simstats"]:
+                result = cli(*words[1:], *["--games", 40] * (words[1] in PLAYING))
+                assert result.exit_code == 0, f"{line}\n{result.output}"
+
+
+@pytest.mark.parametrize(
+    "page", [*PAGES, ROOT / "reports" / "README.md"], ids=lambda page: page.name
+)
+def test_the_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        path = page.parent / target if target else page
+        assert path.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", path.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [
+                re.sub(r"[^\w-]", "", each.lower().replace(" ", "-")) for each in headings
+            ]
+
+
+@pytest.mark.parametrize("module", ["inputs.values", "stats.wording", "commands.run"])
+def test_the_docstrings_examples(module):
+    outcome = doctest.testmod(importlib.import_module(f"simstats.{module}"))
+    assert (outcome.failed, outcome.attempted > 0) == (0, True)
