@@ -1,28 +1,6 @@
-"""Rules of thumb that a person can follow, with a picture of the tiles to hand.
+"""Rules of thumb that a person can follow: give each table points, and make the one with fewest.
 
-The code does what these sentences say and no more. A *piece* is a separate stretch of the colour,
-and an *end* points into an empty cell.
-
-Line patience:
-
-1. Avoid closing a loop, pointing both ends of a piece into one cell, or leaving a banned
-   one-cell hole that no unlaid tile fits; but with four or fewer tiles left, just avoid any table
-   that they could not complete.
-2. Then take the placement with the fewest points, ties at random: 5 for each piece, 5 for each
-   trap, 3 for each end that no unlaid tile fits, and 2 off for each cell where two pieces meet.
-3. A trap is a forced space that an unlaid tile fits, with no end pointing into it or into a cell
-   next to it.
-4. Add 1 for each unlaid tile that fits at no end, and 1 for each that fits forced spaces but
-   none with an end.
-5. If you know the next tile, judge each placement by the best table you could make with that too.
-
-Loop patience has the same sentences 3 and 5, and:
-
-1. As above, and also avoid an end that no unlaid tile fits.
-2. Then take the placement with the fewest points, ties at random: 2 for each piece, 3 for each
-   trap, 1 for each unlaid tile that fits at no end, and 2 off for each pair of tiles that touch.
-4. From each end, count the cells as the crow flies up to the nearest end of another piece (of the
-   same piece, if it is alone), and add 1 for each cell by which the total exceeds the tiles left.
+docs/patience.md states them in five sentences, and this code must do what those say and no more.
 """
 
 import numpy as np
@@ -49,7 +27,9 @@ from simstats.kernel.jit import inline, kernel
 from simstats.kernel.records import Array, Record, field, record, scratch
 from simstats.kernel.streams import pick_best
 
-FEW_TILES = 4
+FEW_TILES = 4  # a person can work out whether so many could complete the table
+LOOP_PIECE, LOOP_TRAP, LOOP_TOUCH = 2, 3, -2
+LINE_PIECE, LINE_TRAP, LINE_BLOCKED, LINE_MEETING = 5, 5, 3, -2
 AVOIDED = 1000  # more points than any table can have otherwise
 
 
@@ -92,9 +72,10 @@ def points(rules: PatienceRules, board: Board) -> int:
     pieces, traps = ends.count // 2, _traps(rules, board, ends)
     total = AVOIDED * _is_avoided(rules, board, ends) + _tiles_fitting_no_end(ends, unlaid)
     if rules.loop:
-        overreach = max(_cells_between_ends(ends) - count_bits(unlaid), 0)
-        return total + 2 * pieces + 3 * traps - 2 * _touching_pairs(board) + overreach
-    total += 5 * pieces + 5 * traps + 3 * _blocked_ends(ends) - 2 * _meeting_cells(ends)
+        total += LOOP_PIECE * pieces + LOOP_TRAP * traps + LOOP_TOUCH * _touching_pairs(board)
+        return total + max(_cells_between_ends(ends) - count_bits(unlaid), 0)
+    total += LINE_PIECE * pieces + LINE_TRAP * traps
+    total += LINE_BLOCKED * _blocked_ends(ends) + LINE_MEETING * _meeting_cells(ends)
     return total + _tiles_forced_off_the_line(rules, board)
 
 
@@ -113,6 +94,7 @@ def _is_avoided(rules: PatienceRules, board: Board, ends: Ends) -> bool:
 
 @inline
 def _traps(rules: PatienceRules, board: Board, ends: Ends) -> int:
+    """Forced spaces that would pull a tile to where no end is near."""
     traps, slots = 0, board.forced * rules.forced
     while slots:
         slot = lowest_bit(slots)
@@ -165,7 +147,7 @@ def _meeting_cells(ends: Ends) -> int:
 def _cells_between_ends(ends: Ends) -> int:
     cells = 0
     for end in range(ends.count):
-        cells += cells_to_partner(ends, end)
+        cells += cells_to_partner(ends, end, False)
     return cells
 
 

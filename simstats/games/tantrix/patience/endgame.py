@@ -15,6 +15,7 @@ from simstats.games.tantrix.patience.rules import (
     list_moves,
     make_move,
 )
+from simstats.games.tantrix.tiles import TILES
 from simstats.kernel.bits import count_bits, lowest_bit
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.records import copy_record, scratch
@@ -115,7 +116,7 @@ def _can_finish(rules: PatienceRules, board: Board, kept_empty: int) -> bool:
 @inline
 def _tightest_end(ends: Ends) -> int:
     """The end that the fewest tiles fit, among those that any do."""
-    tightest, fewest = 0, 64
+    tightest, fewest = 0, TILES
     for end in range(ends.count):
         if 0 < count_bits(ends.fitting[end]) < fewest:
             tightest, fewest = end, count_bits(ends.fitting[end])

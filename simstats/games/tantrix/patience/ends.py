@@ -110,11 +110,12 @@ def closes_early(ends: Ends, left: int) -> bool:
 
 
 @inline
-def cells_to_partner(ends: Ends, end: int) -> int:
+def cells_to_partner(ends: Ends, end: int, skip_blocked: bool) -> int:
     """The cells of the straightest link to another piece or, for a lone piece, to its other end."""
     nearest = TILES
     for other in range(ends.count):
-        if ends.piece[other] != ends.piece[end] or (ends.count == 2 and other != end):
+        is_partner = ends.piece[other] != ends.piece[end] or (ends.count == 2 and other != end)
+        if is_partner and (ends.fitting[other] != 0 or not skip_blocked):
             nearest = min(nearest, distance(ends.cell[end], ends.cell[other]) + 1)
     return nearest
 
@@ -124,7 +125,7 @@ def _fewest_to_link(ends: Ends, loop: bool) -> int:
     """A lower bound on the tiles needed to join all the pieces. A link serves two ends."""
     total = widest = second_widest = 0
     for end in range(ends.count):
-        nearest = cells_to_partner(ends, end) if ends.fitting[end] else TILES
+        nearest = cells_to_partner(ends, end, True) if ends.fitting[end] else TILES
         total += nearest
         widest, second_widest = max(widest, nearest), max(second_widest, min(widest, nearest))
     return (total + 1 - (0 if loop else widest + second_widest)) // 2

@@ -65,7 +65,7 @@ class Patience(Game):
         metrics = [
             Metric("win", "Deals won", rate=True, headline=True, widened_by=undecided),
             Metric("longest", "Longest line", headline=True),
-            Metric("first_tile", "First tile"),
+            Metric("first_tile", "First tile", category=True),
         ]
         if undecided:
             alarm = "were left undecided by the search; a larger 'nodes' would settle more"

@@ -40,7 +40,8 @@ class Choice:
         if not self.exact:
             return in_words(self.chance, rate=True)
         percent = 100 * self.chance.mean
-        return f"{percent:.0f}%" if percent in (0, 100) else f"{percent:.6g}%"
+        places = 0 if percent in (0, 100) else 2 if 0.01 <= percent <= 99.99 else 6
+        return f"{percent:.{places}f}%"
 
 
 def advise_on_moves(

@@ -1,0 +1,147 @@
+from itertools import count
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from simstats.errors import InputError
+from simstats.games import find_game
+from simstats.games.contract import Effort
+from simstats.games.tantrix.layouts import layout_of
+from simstats.games.tantrix.patience.advice import moves, sampling
+from simstats.games.tantrix.patience.careful import careful
+from simstats.games.tantrix.patience.notation import write_placement
+from simstats.games.tantrix.patience.toolkit import chance_after
+from simstats.style import styled
+from tests.games.tantrix import oracle
+from tests.games.tantrix.driver import replay, rules_of
+from tests.games.tantrix.patience.tables import naive_rules, stacked, table_of, view_with
+
+GAMES = ["line-patience", "loop-patience"]
+TWO_TILES = "YYBRBR 0 0; BRRYYB 1 0"  # tiles 1 and 14
+
+
+def advise(name, position, **options):
+    return find_game(name).advise(rules_of(name, **options), position, Effort())
+
+
+def position_of(view):
+    return {"table": [write_placement(laid) for laid in layout_of(view.board)], "hand": view.tile}
+
+
+def undecided_view(left, name):
+    """A position of eight tiles in which one move can win and another cannot be sure to."""
+    for game in count():
+        view = view_with(left, name, game, careful, tiles=8, colour="blue")
+        if len({chance_after(view, move) for move in range(view.moves.count)}) > 1:
+            return view
+
+
+def move_in(row):
+    letters, east, south_east = row["placement"].split()
+    return (int(east), int(south_east)), letters
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_the_way_to_win_a_stack_is_legal_and_wins(name):
+    stack = [3, 1, 4, 14, 5, 9, 2, 6, 13, 8, 7, 12, 10, 11]
+    exhibit = advise(name, {"stack": ",".join(map(str, stack))}, holes=False)
+    naive, table = oracle.Patience(loop=name == "loop-patience", holes=False), {}
+    for tile, row in zip(stack, exhibit.data["moves"], strict=True):
+        cell, letters = move_in(row)
+        after = table | {cell: letters}
+        assert after in [oracle.laid(table, tile, move) for move in naive.moves(table, tile)]
+        table = after
+    assert exhibit.data["winnable"] and naive.is_won(table)
+    assert styled(exhibit.plots[0].draw).axes
+
+
+def test_a_stack_that_cannot_be_won_says_so():
+    assert oracle.Patience(loop=True, tiles=4).chance({}, [2, 3, 1, 4], known=4) == 0
+    assert advise("loop-patience", {"stack": [2, 3, 1, 4]}, tiles=4).data["winnable"] is False
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_a_won_replay_can_be_typed_in_and_finished(name):
+    _, story = replay(name, ["clairvoyant"], 0, peek=13)
+    table = "\n".join(story.steps["placement"][:8][::-1])
+    found = advise(name, {"table": table, "stack": story.steps["tile"][8:].tolist()}).data
+    assert found["winnable"] and len(found["moves"]) == 6
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_late_moves_get_their_exact_chances(name):
+    view = undecided_view(2, name)
+    exhibit = advise(name, position_of(view), tiles=8, colour="blue")
+    rows, table = exhibit.data["moves"], table_of(view.board)
+    assert exhibit.data["exact"] and len(rows) == view.moves.count
+    assert rows[0]["chance"] == max(row["chance"] for row in rows) > 0
+    for row in rows[:4]:
+        expected = naive_rules(view).chance(table | dict([move_in(row)]), stacked(view))
+        assert row["chance"] == pytest.approx(expected)
+    assert rows[0]["placement"] in styled(exhibit.plots[0].draw).axes[0].get_title()
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_sampled_chances_cover_the_exact_ones(name, monkeypatch):
+    view = undecided_view(4, name)
+    exact = advise(name, position_of(view), tiles=8, colour="blue").data
+    monkeypatch.setattr(moves, "EXACT_LINE_TILES", 0)
+    monkeypatch.setattr(moves, "move_chances", lambda *arguments: None)
+    sampled = advise(name, position_of(view), tiles=8, colour="blue").data
+    assert not sampled["exact"] and (sampled["games"], sampled["seed"]) == (sampling.DEALS, 0)
+    chances = {row["placement"]: row["chance"] for row in exact["moves"]}
+    for row in sampled["moves"]:
+        assert row["chance"] == pytest.approx(chances[row["placement"]], abs=0.06)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "brryyb 1 0\r\n\r\nyybrbr 0 0  # the first\r\n",
+        "YYBRBR (0, 0), BRRYYB (+1, 0)",
+        "YYBRBR,0,0 BRRYYB@1,0;",
+        ["YYBRBR 0 0", "BRRYYB 1 0"],
+    ],
+)
+def test_untidy_tables_read_like_clean_ones(table):
+    stack = {"stack": list(range(2, 14))}
+    clean = advise("line-patience", stack | {"table": TWO_TILES})
+    assert advise("line-patience", stack | {"table": table}).data == clean.data
+
+
+@pytest.mark.parametrize(
+    ("position", "options", "cause"),
+    [
+        ({}, {}, "Give the tile in hand"),
+        ({"table": TWO_TILES}, {}, "Give the tile in hand"),
+        ({"stak": "1"}, {}, "Did you mean 'stack'"),
+        ({"stack": "1,2,3"}, {"tiles": 5}, "Missing: 4, 5"),
+        ({"stack": "1,2,2"}, {}, "Tile 2 is in the stack twice"),
+        ({"stack": "1,15"}, {}, "from 1 to 14, not '15'"),
+        ({"stack": "1,2,3", "hand": "3"}, {"tiles": 3}, "both in the hand and in the stack"),
+        ({"hand": "2,3"}, {}, "one tile, not 2"),
+        ({"hand": "2"}, {"peek": 1}, "hidden stack"),
+        ({"table": TWO_TILES, "hand": "14"}, {}, "Tile 14 is both in the hand and on the table"),
+        ({"table": TWO_TILES}, {"tiles": 10}, "is tile 14, but only 1 to 10"),
+        ({"table": "YYBRBR 0"}, {}, "Cannot read 'YYBRBR 0'"),
+        ({"table": "YYYRBR 0 0"}, {}, "None of the 14 tiles"),
+        ({"table": "YYBRBR 1 0"}, {}, "must lie at 0 0"),
+        ({"table": "YYBRBR 0 0; YYRRBB 0 0"}, {}, "two tiles at 0 0"),
+        ({"table": "YYBRBR 0 0; RBRYYB 1 0"}, {}, "tile 1 twice"),
+        ({"table": "YYBRBR 0 0; YYRRBB 1 0"}, {}, "different colours"),
+        ({"table": "YYBRBR 0 0; YYRRBB 2 0"}, {}, "not connected"),
+        ({"table": "YYBRBR 0 0; YYRRBB 32 -1"}, {}, "too far away"),
+        ({"table": "YYBRBR 0 0; RRBBYY 0 1; RBYYBR 1 0"}, {"tiles": 3}, "nothing left"),
+    ],
+)
+def test_bad_positions_are_refused_by_name(position, options, cause):
+    with pytest.raises(InputError, match=cause):
+        advise("loop-patience", position, **options)
+
+
+@settings(max_examples=100, deadline=None, derandomize=True)
+@given(st.lists(st.sampled_from([*TWO_TILES.split(), "-1", "13", ";", "#", "\n", "(", "é", "٣"])))
+def test_no_table_raises_anything_but_an_input_error(words):
+    with pytest.raises(InputError):
+        advise("line-patience", {"table": " ".join(words)})
