@@ -42,7 +42,7 @@ class Changes:
         names = [
             name for name in self.shown if any(name in each for each in self.differences.values())
         ]
-        if len(names) < 3 or len(self.variants) >= len(PALETTE):
+        if len(names) < 4 or len(self.variants) >= len(PALETTE):
             return []
         series = {
             case.label: [_standardised(self.differences[case.label].get(name)) for name in names]
@@ -50,7 +50,11 @@ class Changes:
         }
         rows = [self.shown[name].label for name in names]
         draw = partial(
-            estimates.grouped_bars, rows, series, "Change, in standard deviations of one deal"
+            estimates.grouped_bars,
+            rows,
+            series,
+            "Change, in standard deviations of one deal",
+            first_colour=1,
         )
         target = f" to {self.variants[0].label}" * (len(self.variants) == 1)
         caption = (

@@ -43,7 +43,7 @@ def _dot(axes: Axes, estimate: Estimate, row: float, **style: Any) -> Any:
 def dots(labels: Sequence[str], shown: Sequence[Panel], *, log: bool, baseline: bool) -> Figure:
     """A row for each case and a panel for each metric."""
     height = len(labels) * row_height(labels) + (0.7 if len(shown) == 1 else 0.85)
-    columns = 2 if max(map(len, labels)) > 18 else 3
+    columns = 2 if max(map(len, labels)) > 22 and len(shown) != 3 else 3
     figure, grid = panels(len(shown), columns, height, share_y=True)
     for axes, panel in zip(grid, shown, strict=True):
         on_log = log and all(each.high > 0 and each.mean >= 0 for each in panel.estimates if each)
@@ -85,6 +85,7 @@ def grouped_bars(
     axis_label: str,
     *,
     rate: bool = False,
+    first_colour: int = 0,
 ) -> Figure:
     """A group of bars from zero for each row, with a bar for each series."""
     step = max(row_height(rows), 0.11 * len(series) + 0.12)
@@ -94,7 +95,9 @@ def grouped_bars(
         present = [(row, each) for row, each in enumerate(estimates) if each]
         places = [row + (index - (len(series) - 1) / 2) * thickness for row, _ in present]
         means = [each.mean for _, each in present]
-        handles.append(axes.barh(places, means, thickness * 0.9, color=PALETTE[index]))
+        handles.append(
+            axes.barh(places, means, thickness * 0.9, color=PALETTE[first_colour + index])
+        )
         for place, (_, each) in zip(places, present, strict=True):
             axes.plot(
                 [each.low, each.high], [place, place], "|-", color=INK, markersize=3, linewidth=0.8
