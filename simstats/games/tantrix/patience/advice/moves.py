@@ -1,6 +1,7 @@
 """The chance of each way to lay the tile in hand."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -116,7 +117,7 @@ def _findings(view: PatienceView, best: Choice, exact: bool) -> list[str]:
     ]
 
 
-def _draw(layout: list[Laid], choices: list[Choice], colour: int) -> Figure:
+def _draw(layout: Sequence[Laid], choices: list[Choice], colour: int) -> Figure:
     choices = [choice for choice in choices if choice.chance.high > 0] or choices[:1]
     rows, columns = math.ceil(len(choices) / PANELS_A_ROW), min(len(choices), PANELS_A_ROW)
     figure = new_figure(height=3.2 * rows, width=3.0 * columns)

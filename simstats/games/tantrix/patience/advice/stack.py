@@ -1,5 +1,6 @@
 """Whether and how a known stack can be won."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import pandas as pd
@@ -47,7 +48,7 @@ def _carry_out(plan: Plan, view: PatienceView) -> None:
         make_move(view.rules, view.board, int(moves.cell[move]), tile, int(moves.rotation[move]))
 
 
-def _draw(layout: list[Laid], colour: int) -> Figure:
+def _draw(layout: Sequence[Laid], colour: int) -> Figure:
     figure = new_figure(height=5, width=5.5)
     draw_layout(figure.subplots(), layout, follow=[colour])
     return figure
