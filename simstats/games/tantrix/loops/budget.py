@@ -20,10 +20,11 @@ SEARCH_BYTES = 4 * MEGABYTE  # for each worker, besides its list of layouts
 SMALLEST_TABLE = 1 * MEGABYTE
 ASSUMED_MACHINE = 8_000 * MEGABYTE
 # Fitted to solves of 11 to 14 tiles. A unit of work is one layout of one opening of 14 tiles.
-WORK_SHRINKS_BY = 1.6  # for each tile fewer
-SECONDS_PER_WORK = {False: 60e-6, True: 25e-6}  # by `holes`
+WORK_SHRINKS_BY = 1.9  # for each tile fewer
+SECONDS_PER_WORK = {False: 100e-6, True: 33e-6}  # by `holes`
 BOARDS_PER_WORK = {False: 30, True: 8}
 UNSHARED = 5  # a lone board costs this much more than in a solve, where openings share their work
+TILES_PER_POWER, UNSHARED_TIME = 2.8, 0.1  # the curve of `share_of_time`
 MOST_ADVICE_SECONDS = 20  # on one core: whether advice is exact must not depend on the machine
 
 
@@ -47,6 +48,12 @@ def plan_advice(
     if work * SECONDS_PER_WORK[rules.holes] > MOST_ADVICE_SECONDS:
         return None
     return _plan(rules, layouts, work, effort)
+
+
+def share_of_time(share_of_layouts: float, tiles: int) -> float:
+    """How far a solve has come. Later openings are quick, as most of their boards are known."""
+    known = 1 - (1 - share_of_layouts) ** (tiles / TILES_PER_POWER)
+    return known + UNSHARED_TIME * (share_of_layouts - known)
 
 
 def _work(layouts: Sequence[int], left: int) -> float:

@@ -22,7 +22,7 @@ from simstats.kernel.records import Record, address_of, field, pointer_to, recor
 BOOKS = Path(__file__).parent / "books"
 MOST_TILES_ON_THE_SPOT = 12
 PLAYING_BYTES = 1 << 20
-SOLVING_BYTES = 1 << 28
+SOLVING_BYTES = 32  # times four for each tile
 _writing = Lock()
 
 
@@ -70,7 +70,7 @@ def book_path(holes: bool) -> Path:
 def _pages(tiles: int, colour: str, forced: bool, holes: bool) -> Pages:
     if tiles <= MOST_TILES_ON_THE_SPOT:
         rules = {"tiles": tiles, "colour": colour, "forced": forced, "holes": holes, "peek": 0}
-        return write_best_book(Team(rules, 1, SOLVING_BYTES), Effort())
+        return write_best_book(Team(rules, 1, SOLVING_BYTES * 4**tiles), Effort())
     if tiles != TILES or not forced:
         raise InputError(
             f"perfect has no table of early moves for these rules. It plays up to"

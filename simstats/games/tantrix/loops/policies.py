@@ -9,12 +9,12 @@ PLANNER = Policy(
     "Follows the likeliest winning layouts, and searches the endgame exactly.",
     f"{HERE}.planner:planner",
     workspace=f"{HERE}.planner:workspace",
-    batch=2**12,
+    batch=2**13,
 )
 PERFECT = Policy(
     "perfect",
     "The best play there is with a hidden stack.",
     f"{HERE}.perfect:perfect",
     workspace=f"{HERE}.perfect:workspace",
-    batch=2**11,
+    batch=2**14,
 )

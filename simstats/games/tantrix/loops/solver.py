@@ -8,7 +8,7 @@ from typing import Any
 from simstats.errors import InputError
 from simstats.games.contract import Effort
 from simstats.games.options import Rules
-from simstats.games.tantrix.loops.budget import plan_solve
+from simstats.games.tantrix.loops.budget import plan_solve, share_of_time
 from simstats.games.tantrix.loops.checkpoint import Checkpoint
 from simstats.games.tantrix.loops.layouts import count_layouts
 from simstats.games.tantrix.loops.openings import Opening, list_openings
@@ -17,6 +17,7 @@ from simstats.games.tantrix.loops.team import Team
 from simstats.games.tantrix.patience.engine import set_rules
 from simstats.games.tantrix.patience.rules import PatienceRules
 
+PROGRESS_STEPS = 10_000
 Openings = Mapping[tuple[int, int], Sequence[Opening]]
 
 
@@ -56,6 +57,7 @@ def _solve_openings(team: Team, openings: Openings, checkpoint: Checkpoint, effo
         key=lambda ranked_way: ranked_way[0] > 0,  # each pair's favourite first, to set a floor
     )
     jobs = list({way.name: way for _, way in ranked}.values())
+    tiles = team.searches[0].rules.tiles
 
     def search_opening(search: Search, way: Opening) -> int:
         floor = max(checkpoint.values.get(rival.name, 0) for rival in rivals[way.name])
@@ -63,7 +65,8 @@ def _solve_openings(team: Team, openings: Openings, checkpoint: Checkpoint, effo
 
     def report() -> None:
         done = sum(way.layouts for way in jobs if way.name in checkpoint.values)
-        effort.advance(done, sum(way.layouts for way in jobs))
+        share = done / sum(way.layouts for way in jobs) if jobs else 1
+        effort.advance(round(PROGRESS_STEPS * share_of_time(share, tiles)), PROGRESS_STEPS)
 
     report()
     unsolved = [way for way in jobs if way.name not in checkpoint.values]

@@ -1,4 +1,5 @@
 import itertools
+import json
 import random
 
 import numpy as np
@@ -6,14 +7,17 @@ import pytest
 
 import simstats
 from simstats.errors import InputError
+from simstats.games.contract import Effort
 from simstats.games.tantrix.board import CENTRE, clear_board, lay
 from simstats.games.tantrix.loops import perfect, planner
 from simstats.games.tantrix.loops.book import NOT_IN_BOOK, look_up
+from simstats.games.tantrix.loops.chances import move_chances
 from simstats.games.tantrix.loops.pages import bind, load_pages, save_pages
 from simstats.games.tantrix.patience.engine import set_rules
 from simstats.games.tantrix.patience.rules import PatienceView, list_moves
 from simstats.kernel.records import address_of
 from tests.games.tantrix.loops import naive
+from tests.support import ROOT
 
 
 def view_of(rules, workspace, placements, tile, coming=()):
@@ -31,6 +35,13 @@ def view_of(rules, workspace, placements, tile, coming=()):
 
 def placement_at(view, index):
     return int(view.moves.cell[index]), view.tile, int(view.moves.rotation[index])
+
+
+def stored_rate(holes):
+    stored = json.loads(
+        (ROOT / f"experiments/solved/loop-patience-14-red-{holes}.json").read_text()
+    )
+    return stored["deals_won"] / stored["deals"]
 
 
 def wins(policy, games, **settings):
@@ -54,10 +65,11 @@ def test_perfect_wins_exactly_the_solved_number_of_deals():
     ("settings", "exact"),
     [
         ({"tiles": 10}, 2_924_536 / 3_628_800),
+        ({"holes": False, "colour": "blue"}, stored_rate("no-holes")),
     ],
 )
 def test_simulated_perfect_play_agrees_with_the_exact_value(settings, exact):
-    win = wins("perfect", 4000, **settings)
+    win = wins("perfect", 16_000, **settings)
     assert abs(win["mean"] - exact) < 3.5 * win["se"]
 
 
@@ -67,11 +79,27 @@ def test_perfect_offers_the_planner_where_it_cannot_play(settings):
         wins("perfect", 1, **settings)
 
 
+@pytest.mark.parametrize(("holes", "colour"), [(False, "red"), (False, "yellow")])
+def test_the_shipped_book_holds_best_moves(holes, colour):
+    rules, generator = naive.rules_of(colour=colour, holes=holes), random.Random(1)
+    workspace = perfect.workspace(rules)
+    for _ in range(10):
+        first, *stack = generator.sample(range(1, 15), 7)
+        placements = [(CENTRE, first, 0)]
+        for tile in stack:
+            view = view_of(rules, workspace, placements, tile)
+            index = look_up(workspace.book, view)
+            assert index != NOT_IN_BOOK
+            placements.append(placement_at(view, index))
+        chances = move_chances(rules, view.board, tile, Effort())
+        assert chances[index] == max(chances) > 0
+
+
 def test_a_damaged_book_is_named(tmp_path, monkeypatch):
     monkeypatch.setattr(perfect, "BOOKS", tmp_path)
     perfect.book_path(True).write_bytes(b"not a book")
     with pytest.raises(InputError, match=r"holes-allowed\.xz is missing or damaged"):
-        perfect.workspace(naive.rules_of(colour="yellow"))
+        perfect.workspace(naive.rules_of(colour="blue"))
 
 
 def test_a_book_keeps_apart_keys_that_differ_in_low_bits_only(tmp_path):

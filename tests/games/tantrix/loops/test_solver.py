@@ -1,6 +1,5 @@
 import json
 import math
-from pathlib import Path
 
 import pytest
 
@@ -16,9 +15,10 @@ from simstats.games.tantrix.loops.team import Team
 from simstats.games.tantrix.tiles import COLOURS
 from simstats.kernel.batch import Halted
 from tests.games.tantrix.loops import naive
+from tests.support import ROOT
 
 EIGHT, EIGHT_WON = naive.rules_of(8, "blue"), 35_260
-STORED = sorted((Path(__file__).parents[4] / "experiments" / "solved").glob("*.json"))
+STORED = sorted((ROOT / "experiments" / "solved").glob("*.json"))
 
 
 @pytest.fixture
