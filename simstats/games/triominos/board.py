@@ -12,7 +12,7 @@ from simstats.games.triominos.grid import (
     facing_side,
     position_at_corner,
 )
-from simstats.games.triominos.intrinsics import union
+from simstats.games.triominos.intrinsics import copy_array, union
 from simstats.games.triominos.tiles import CLASH, FACE, FITTING, KEY_BITS, TILES, WAYS
 from simstats.kernel.bits import either, lowest_bit, overlapping
 from simstats.kernel.jit import inline, kernel
@@ -164,3 +164,20 @@ def lay(board: Board, matching: int, cell: int, tile: int, rotation: int) -> Non
     board.fits[OUT_OF_REACH] = board.fits[FULL] = 0
     board.cell_of[tile], board.rotation_of[tile] = cell, rotation
     board.laid |= 1 << tile
+
+
+@inline
+def take_back(board: Board, before: Board, cell: int, tile: int) -> None:
+    """Undo one `lay`, given the board as it was. That costs a fraction of copying all of it."""
+    board.open, board.laid = before.open, before.laid
+    board.cell_of[tile] = board.rotation_of[tile] = 0
+    copy_array(board.fits, before.fits)
+    copy_array(board.cell_in, before.cell_in)
+    copy_array(board.tip_in, before.tip_in)
+    copy_array(board.side_keys, before.side_keys)
+    for corner in range(3):
+        point = corner_point(cell, corner)
+        board.full_at[point] = before.full_at[point]
+        for position in range(6):
+            near = around(point, position)
+            board.slot_of[near], board.key_at[near] = before.slot_of[near], before.key_at[near]

@@ -1,4 +1,4 @@
-"""Three things that numba does not work out for itself. For use inside kernels."""
+"""Short cuts that numba does not find by itself. For use inside kernels."""
 
 from typing import Any
 
@@ -50,3 +50,15 @@ def zero_block(context: Any, array: Any, start: Any) -> Any:
         cgutils.memset(builder, builder.gep(data, [arguments[1]]), size, 0)
 
     return (types.void(array, types.int64), generate) if array.shape[0] % BLOCK == 0 else None
+
+
+@intrinsic
+def copy_array(context: Any, target: Any, source: Any) -> Any:
+    """`target[:] = source` for the same array of two records."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        data = [context.make_array(target)(context, builder, each).data for each in arguments]
+        count = context.get_constant(types.intp, target.nitems)
+        cgutils.raw_memcpy(builder, *data, count, target.dtype.bitwidth // 8)
+
+    return (types.void(target, source), generate) if target == source else None

@@ -55,7 +55,7 @@ def chance_of_holding(view: TriominosView, seat: int, tiles: int) -> float:
 
 
 @inline
-def imagine_move(view: TriominosView, index: int, board: Board) -> None:
+def _imagine_move(view: TriominosView, index: int, board: Board) -> None:
     """Make `board` the table as it would be after a move."""
     moves = view.moves
     if not 0 <= index < moves.count:
@@ -69,7 +69,7 @@ def imagine_move(view: TriominosView, index: int, board: Board) -> None:
 def playable_after(view: TriominosView, index: int) -> int:
     """The set of tiles, held or unseen, that would fit somewhere after a move."""
     board = new_board()
-    imagine_move(view, index, board)
+    _imagine_move(view, index, board)
     return fitting_tiles(board) & ~board.laid
 
 
@@ -77,7 +77,7 @@ def playable_after(view: TriominosView, index: int) -> int:
 def best_points_after(view: TriominosView, index: int, tiles: int) -> int:
     """The most that one of a set of tiles could score right after a move; -1 if none would fit."""
     board, moves = new_board(), new_moves()
-    imagine_move(view, index, board)
+    _imagine_move(view, index, board)
     list_placements(view.rules, board, tiles & ~board.laid, moves)
     best = -1
     for reply in range(moves.placements):

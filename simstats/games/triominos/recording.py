@@ -3,9 +3,11 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
+from difflib import get_close_matches
 
 from simstats.errors import InputError, quote, unknown
 from simstats.games.triominos.tiles import NUMBERS
@@ -51,7 +53,8 @@ def read_round(text: str) -> list[Entry]:
 
 
 def _tidy(cell: str) -> str:
-    return " ".join(cell.replace("\u200b", "").replace("\ufeff", "").split()).strip('"')
+    cell = unicodedata.normalize("NFKC", cell).replace("\u200b", "").replace("\ufeff", "")
+    return " ".join(cell.split()).strip('"')
 
 
 def _column_names(cells: list[str]) -> list[str]:
@@ -59,14 +62,22 @@ def _column_names(cells: list[str]) -> list[str]:
     return [OTHER_COLUMN_NAMES.get(name, name) for name in names]
 
 
+def _check_header(line: int, names: list[str]) -> None:
+    """Other columns are ignored, but not one that looks like a misspelling of a missing one."""
+    others = [name for name in names if name not in COLUMNS]
+    for name in COLUMNS:
+        if names.count(name) > 1:
+            raise InputError(f"Line {line}: there are two columns for {name}.")
+        if name not in names and (near := get_close_matches(name, others, 1, cutoff=0.75)):
+            raise InputError(f"Line {line}: should the column {quote(near[0])} be '{name}'?")
+
+
 def _find_header(lines: list[str]) -> tuple[int, str, list[str]]:
     for index, line in enumerate(lines):
         for delimiter in DELIMITERS:
             names = _column_names(line.split(delimiter))
             if "player" in names and "tile" in names:
-                for name in COLUMNS:
-                    if names.count(name) > 1:
-                        raise InputError(f"Line {index + 1}: there are two columns for {name}.")
+                _check_header(index + 1, names)
                 return index, delimiter, names
     raise InputError(
         f"The file has no header row with the columns player and tile. Start it with: "
@@ -97,7 +108,8 @@ def _rows(text: str) -> Iterator[tuple[int, dict[str, str]]]:
 
 
 def _word(kind: str, cell: str, words: tuple[str, ...], others: dict[str, str]) -> str:
-    word = others.get(cell.lower(), cell.lower())
+    word = cell.lower().rstrip(".")
+    word = others.get(word, word)
     if word and word not in words:
         raise unknown(kind, cell, words)
     return word

@@ -10,16 +10,24 @@ from typing import Any
 import numpy as np
 
 from simstats.games.options import Rules
-from simstats.games.triominos.board import CORNERS, Board, fitting_tiles, playable_slots
+from simstats.games.triominos.board import (
+    CORNERS,
+    Board,
+    fitting_tiles,
+    lay,
+    playable_slots,
+    take_back,
+)
 from simstats.games.triominos.configure import new_match
-from simstats.games.triominos.lookahead import imagine_move, new_board, next_seat, unseen_tiles
+from simstats.games.triominos.grid import around, corner_point
+from simstats.games.triominos.lookahead import new_board, next_seat, unseen_tiles
 from simstats.games.triominos.scoring import draw_cost
 from simstats.games.triominos.shapes import BRIDGE, HEXAGON, TRIANGLE, TWO_SIDES, shape_at
 from simstats.games.triominos.state import MOST_MOVES, Scoring, TriominosRules, TriominosView
 from simstats.games.triominos.tiles import FITTING, NUMBERS, PARTNERS, TILES
 from simstats.kernel.bits import count_bits, lowest_bit
 from simstats.kernel.jit import inline, kernel
-from simstats.kernel.records import Array, Record, field, pointer_to, record
+from simstats.kernel.records import Array, Record, copy_record, field, pointer_to, record
 from simstats.kernel.streams import pick_best
 
 SURE = 1024
@@ -113,6 +121,27 @@ def _bonus(rules: TriominosRules, board: Board, slot: int) -> int:
 
 
 @inline
+def _paying_slots(rules: TriominosRules, board: Board, tiles: int) -> int:
+    """The set of slots with a shape that pays, among those where any of a set of tiles fits."""
+    slots, paying = playable_slots(board, tiles), 0
+    while slots:
+        slot = lowest_bit(slots)
+        slots &= slots - 1
+        paying |= (_bonus(rules, board, slot) > 0) << slot
+    return paying
+
+
+@inline
+def _slots_touching(board: Board, cell: int) -> int:
+    slots = 0
+    for corner in range(3):
+        point = corner_point(cell, corner)
+        for position in range(6):
+            slots |= 1 << board.slot_of[around(point, position)]
+    return slots
+
+
+@inline
 def _hand_value(tactics: Tactics, hand: int, fitting: int) -> int:
     """For tiles that fit now, and for tiles that would fit beside those."""
     size, playable = min(count_bits(hand), LARGEST_HAND), hand & fitting
@@ -128,13 +157,14 @@ def _hand_value(tactics: Tactics, hand: int, fitting: int) -> int:
 
 
 @inline
-def _table_value(view: TriominosView, tactics: Tactics, board: Board, hand: int) -> int:
+def _table_value(view: TriominosView, tactics: Tactics, board: Board, hand: int, slots: int) -> int:
+    """Only the given set of slots can have shapes that pay."""
     rules, rival, unseen = view.rules, next_seat(view), unseen_tiles(view)
     theirs, their_size = unseen & ~view.lacks[rival], min(view.hand_sizes[rival], LARGEST_HAND)
     none_of, fitting = _NONE_OF[count_bits(theirs), their_size], fitting_tiles(board)
     stuck = none_of[count_bits(fitting & theirs)]
     threat = drawn_threat = best = prospects = 0
-    slots = playable_slots(board, hand | unseen)
+    slots &= playable_slots(board, hand | unseen)
     while slots:
         slot = lowest_bit(slots)
         slots &= slots - 1
@@ -162,13 +192,16 @@ def _table_value(view: TriominosView, tactics: Tactics, board: Board, hand: int)
 def weigh_placements(view: TriominosView, tactics: Tactics) -> None:
     """Fill in `tactics.values`."""
     moves, board = view.moves, new_board()
+    copy_record(board, view.board)
+    paying = _paying_slots(view.rules, view.board, ~view.board.laid)
     for index in range(moves.placements):
-        tile = moves.tile[index]
+        tile, cell = moves.tile[index], moves.cell[index]
         bonus = moves.points[index] - view.rules.scoring.tile_points[tile]
         value, hand = SURE * bonus + tactics.laying[tile], view.hand & ~(1 << tile)
         if hand:
-            imagine_move(view, index, board)
-            value += _table_value(view, tactics, board, hand)
+            lay(board, view.rules.matching, cell, tile, moves.rotation[index])
+            value += _table_value(view, tactics, board, hand, paying | _slots_touching(board, cell))
+            take_back(board, view.board, cell, tile)
         tactics.values[index] = value
 
 

@@ -63,7 +63,11 @@ class Umpire:
             self._check_opening(entry, seat)
         if seat != self.view.seat:
             due = self.names[self.view.seat]
-            raise IllegalMove(entry, f"it is {due}'s turn. A turn ends with a placement or a pass.")
+            raise IllegalMove(
+                entry,
+                f"it is {due}'s turn. Play goes round {', '.join(self.names)}, and a turn ends "
+                "with a placement or a pass.",
+            )
         # The hands matter to the rules again only when the round ends.
         hands = [known | left for known, left in zip(self.known, self.leftovers, strict=True)]
         self.match.hands[: len(hands)] = hands

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from simstats.games.triominos import search, toolkit
+from simstats.games.triominos.board import Board, lay, take_back
 from simstats.games.triominos.configure import new_match
 from simstats.games.triominos.round import deal, make_move, next_choice
 from simstats.games.triominos.state import Match, TriominosView
@@ -162,3 +163,14 @@ def test_the_chance_of_holding_a_tile():
     assert toolkit.chance_of_holding(view, view.seat, view.hand) == 1
     with pytest.raises(IndexError):
         toolkit.playable_after(view, view.moves.count)
+
+
+@pytest.mark.parametrize(("edition", "players"), SET_UPS)
+def test_taking_a_tile_back_restores_the_board(edition, players):
+    for match in positions(rules_of(edition, players=players), rounds=2):
+        view, before = match.seen, Board.from_buffer_copy(match.seen.board)
+        cell, tile = int(view.moves.cell[0]), int(view.moves.tile[0])
+        lay(view.board, view.rules.matching, cell, tile, int(view.moves.rotation[0]))
+        assert bytes(view.board) != bytes(before)
+        take_back(view.board, before, cell, tile)
+        assert bytes(view.board) == bytes(before)

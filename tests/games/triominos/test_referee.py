@@ -141,6 +141,7 @@ def test_tiles_as_spreadsheets_leave_them(name, spellings):
         (HEADER, "", "no header row"),
         (HEADER, HEADER.replace("action", "tile"), "two columns for tile"),
         (HEXAGON, HEADER, "no moves"),
+        (HEADER, HEADER.replace("beside", "besides"), "should the column 'besides' be 'beside'"),
         (HEADER, HEADER + "North,deal,555\n", "must give each player 1 tiles"),
         (HEADER, HEADER + "North,deal,555 125\nSouth,deal,001 002\n", "does not hold 1-5-5"),
         (HEADER, HEADER + "North,deal,555 125 345\nSouth,deal,155 235 455\n", "may not draw"),
