@@ -68,12 +68,15 @@ def _solve_openings(team: Team, openings: Openings, checkpoint: Checkpoint, effo
         share = done / sum(way.layouts for way in jobs) if jobs else 1
         effort.advance(round(PROGRESS_STEPS * share_of_time(share, tiles)), PROGRESS_STEPS)
 
+    def meanwhile() -> None:
+        checkpoint.copy_a_slice()
+        report()
+
     report()
     unsolved = [way for way in jobs if way.name not in checkpoint.values]
-    with closing(team.run(search_opening, unsolved, checkpoint.copy_a_slice)) as results:
+    with closing(team.run(search_opening, unsolved, meanwhile)) as results:
         for way, value in results:
             checkpoint.add(way.name, value)
-            report()
 
 
 def _add_up(game: PatienceRules, openings: Openings, values: Mapping[str, int]) -> dict[str, Any]:

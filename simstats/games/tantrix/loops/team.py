@@ -5,11 +5,14 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from itertools import islice
 from queue import SimpleQueue
 from threading import current_thread, main_thread
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
+
+from numba import typeof, types
 
 from simstats.games.options import Rules
+from simstats.games.tantrix.board import Board
 from simstats.games.tantrix.loops.memory import new_table
-from simstats.games.tantrix.loops.search import Search, new_search
+from simstats.games.tantrix.loops.search import Search, board_value, new_search
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -42,6 +45,8 @@ class Team:
         jobs: Iterable[Job],
         meanwhile: Callable[[], None],
     ) -> Iterator[tuple[Job, Result]]:
+        # Compile on this thread, where Ctrl-C can cut it short.
+        cast(Any, board_value).compile((typeof(self.searches[0]), typeof(Board()), types.int64))
         idle: SimpleQueue[Search] = SimpleQueue()
         for search in self.searches:
             idle.put(search)

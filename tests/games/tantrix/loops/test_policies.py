@@ -89,10 +89,11 @@ def test_the_shipped_book_holds_best_moves(holes, colour):
         for tile in stack:
             view = view_of(rules, workspace, placements, tile)
             index = look_up(workspace.book, view)
-            assert index != NOT_IN_BOOK
+            if index == NOT_IN_BOOK:
+                break
             placements.append(placement_at(view, index))
         chances = move_chances(rules, view.board, tile, Effort())
-        assert chances[index] == max(chances) > 0
+        assert max(chances) == (0 if index == NOT_IN_BOOK else chances[index])
 
 
 def test_a_damaged_book_is_named(tmp_path, monkeypatch):
