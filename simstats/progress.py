@@ -1,6 +1,7 @@
 """Telling the user how a long job is going, on standard error."""
 
 import time
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
@@ -17,6 +18,12 @@ class Reporter:
 
     def say(self, message: str) -> None:
         self.console.print(message, soft_wrap=True, emoji=False)
+
+    def warn(self, message: str) -> None:
+        """For what must be said even if progress is not shown."""
+        if self.console.quiet:
+            warnings.warn(message, stacklevel=2)
+        self.say(message)
 
     @contextmanager
     def job(self, title: str, unit: str, waiting: str) -> Iterator["Job"]:

@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 import simstats
 from simstats.cli import flags
-from simstats.cli.flags import pairs
+from simstats.cli.flags import once, pairs
 from simstats.cli.output import present
 
 app = typer.Typer(
@@ -36,7 +36,7 @@ def simstats_command(
 
 
 def _or_automatic(out: Path | None) -> Path:
-    from simstats.commands.plans import AUTOMATIC
+    from simstats.commands.arguments import AUTOMATIC
 
     return out or AUTOMATIC
 
@@ -66,9 +66,9 @@ def run(
     present(
         lambda: simstats.run(
             game,
-            rules=rules,
+            rules=once("--rules", rules),
             set=pairs("--set", settings, players=players, colour=colour),
-            policy=policy,
+            policy=once("--policy", policy),
             games=games,
             time=time,
             precision=precision,
@@ -155,7 +155,7 @@ def tournament(
         lambda: simstats.tournament(
             game,
             policy=policy,
-            rules=rules,
+            rules=once("--rules", rules),
             set=pairs("--set", settings),
             games=games,
             seed=seed,
@@ -229,10 +229,10 @@ def replay(
         lambda: simstats.replay(
             source,
             index,
-            policy=policy,
+            policy=once("--policy", policy),
             round=round,
             out=out,
-            rules=rules,
+            rules=once("--rules", rules),
             set=pairs("--set", settings),
             seed=seed,
             method=method,
@@ -259,7 +259,7 @@ def solve(
     present(
         lambda: simstats.solve(
             game,
-            rules=rules,
+            rules=once("--rules", rules),
             set=pairs("--set", settings, colour=colour),
             workers=workers,
             memory=memory,
@@ -297,7 +297,7 @@ def advise(
             stack=stack,
             table=laid,
             hand=hand,
-            rules=rules,
+            rules=once("--rules", rules),
             set=pairs("--set", settings, colour=colour),
             workers=workers,
             out=out,
@@ -319,7 +319,10 @@ def score(
     """Referee a recorded Triominos round."""
     present(
         lambda: simstats.score(
-            file, rules=rules, set=pairs("--set", settings, players=players), out=out
+            file,
+            rules=once("--rules", rules),
+            set=pairs("--set", settings, players=players),
+            out=out,
         ),
         json,
     )

@@ -16,7 +16,8 @@ def _option(text: str, metavar: str, panel: str | None = None, *names: str) -> A
 
 
 GameName = Annotated[str, Argument(metavar="GAME", help="A game from 'simstats list'.")]
-Rules = Annotated[str | None, _option("An edition or a rule file.", "EDITION|FILE", RULES)]
+# Lists, so that `once` can refuse a repeat that would otherwise be dropped.
+Rules = Annotated[list[str] | None, _option("An edition or a rule file.", "EDITION|FILE", RULES)]
 ManyRules = Annotated[
     list[str] | None,
     _option("An edition or a rule file. Repeat it to compare.", "EDITION|FILE", RULES),
@@ -32,7 +33,7 @@ Colour = Annotated[
     str | None, _option("Short for --set colour=NAME.", "NAME", RULES, "--colour", "--color")
 ]
 Policy = Annotated[
-    str | None,
+    list[str] | None,
     _option(
         "One for all seats or one a seat: a name, file.py:name or module:name, with any "
         "(key=value).",
@@ -95,3 +96,11 @@ def pairs(flag: str, texts: list[str] | None, **shortcuts: str | None) -> dict[s
         except ValueError:
             raise InputError(f"The table for {key} must be JSON, not {quote(value)}.") from None
     return found
+
+
+def once(flag: str, values: list[str] | None) -> str | None:
+    if values and len(values) > 1:
+        raise InputError(
+            f"This command takes {flag} once. To compare several, use 'simstats compare'."
+        )
+    return values[0] if values else None

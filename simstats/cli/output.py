@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import json
 import sys
 from collections.abc import Callable
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from simstats.exhibits import Table
     from simstats.reporting.result import Result
 
+BAD_PATH = (errno.ENAMETOOLONG, errno.ENOTDIR, errno.EISDIR, errno.ELOOP, errno.EACCES)
 PIPED_WIDTH = 140
 
 
@@ -35,8 +37,10 @@ def present(
         _fail(str(interruption) or "Interrupted.", INTERRUPTED)
     except OSError as error:
         place = f" ({error.filename})" if error.filename else ""
-        advice = "Finished batches are kept; run the same command again to resume."
-        _fail(f"Error: {error.strerror or error}{place}. {advice}", FAILED)
+        message = f"Error: {error.strerror or error}{place}."
+        if error.errno in BAD_PATH:
+            _fail(message, BAD_INPUT)
+        _fail(f"{message} What was stored is kept, and the same command goes on from it.", FAILED)
     if result and as_json:
         print(json.dumps(result.to_dict(), indent=2))
     elif result:

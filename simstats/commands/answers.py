@@ -13,7 +13,7 @@ from simstats.exhibits import Exhibit
 from simstats.games import all_games, find_game
 from simstats.games.contract import Effort, Game
 from simstats.games.options import parse_settings
-from simstats.inputs.files import read_text
+from simstats.inputs.files import read_text, user_path
 from simstats.inputs.values import quantity
 from simstats.reporting.result import Result
 from simstats.reporting.sections import Section
@@ -109,7 +109,7 @@ def score(
     """Referee a recorded round: each move's points. The first illegal move is an InputError."""
     game = next(each for each in all_games().values() if type(each).referee is not Game.referee)
     rulebook, settings = find_rulebook(game, rules), parse_settings(game.options, set or {})
-    resolved, text = rulebook.resolve(game, settings), read_text(Path(file), "recorded round")
+    resolved, text = rulebook.resolve(game, settings), read_text(user_path(file), "recorded round")
     try:
         exhibit = game.referee(resolved, {**rulebook.changes, **settings}, text)
     except InputError as error:

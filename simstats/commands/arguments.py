@@ -5,6 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from simstats.inputs.files import user_path
 from simstats.inputs.values import whole_number
 from simstats.progress import Reporter
 from simstats.simulation.runner import Resources
@@ -14,6 +15,8 @@ Place = str | PathLike[str]
 Settings = Mapping[str, object] | None
 Count = int | float | str | None
 MOST_WORKERS = 512
+# Passed as the folder, this stands for one below it that is named after the work.
+AUTOMATIC = Path("simstats-out")
 
 
 def resources(workers: Count, scheduler: str | None, progress: bool) -> Resources:
@@ -22,7 +25,9 @@ def resources(workers: Count, scheduler: str | None, progress: bool) -> Resource
 
 
 def optional_path(place: Place | None) -> Path | None:
-    return place if place is None or isinstance(place, Path) else Path(place).expanduser()
+    if place is None:
+        return None
+    return AUTOMATIC if place is AUTOMATIC else user_path(place)
 
 
 def several(value: Any) -> list[Any]:

@@ -12,7 +12,7 @@ from simstats.errors import InputError
 from simstats.games.contract import Game
 from simstats.games.options import Option, Several, parse_settings
 from simstats.inputs.values import items, match_name
-from simstats.simulation.players import Player, Seating, find_players
+from simstats.simulation.players import Player, Seating, find_players, tell_apart
 from simstats.simulation.rulebook import Rulebook, RulesSource, find_rulebook
 from simstats.simulation.setup import Setup, make_setup, setting_text
 from simstats.simulation.stopping import Goal
@@ -55,10 +55,14 @@ def combine(
     base: Path = Path(),
 ) -> tuple[list[Variant], str]:
     """Every combination, labelled by what varies, and the option to draw curves along, if any."""
+    if not isinstance(sweep, Mapping):
+        raise InputError("sweep takes a dict from options to their values.")
     options = {option.name: option for option in game.options}
     lists = {
         match_name("option", key, options): _swept_values(key, each) for key, each in sweep.items()
     }
+    if len(lists) < len(sweep):
+        raise InputError("An option is swept twice.")
     check_case_count(len(rules) * len(policies) * math.prod(map(len, lists.values())))
     fixed = parse_settings(game.options, settings)
     if both := fixed.keys() & lists.keys():
@@ -77,6 +81,7 @@ def combine(
     )
     rulebooks = [find_rulebook(game, each, base) for each in rules]
     seatings = [find_players(game, each, base) for each in policies]
+    tell_apart([player for players in seatings for player in players])
     variants = []
     for rulebook, players, *swept in itertools.product(rulebooks, seatings, *axes):
         who = " v ".join(player.entry.label for player in players)
@@ -143,9 +148,10 @@ def pairings(
             f"seat{'s' * (seats > 1)}. Use compare."
         )
     players = [player for each in policies for player in find_players(game, each, base)]
+    tell_apart(players)
     labels = [player.entry.label for player in players]
     if len(labels) < 2 or len(set(labels)) < len(labels):
-        raise InputError("A tournament needs two or more policies, each with a name of its own.")
+        raise InputError("A tournament needs two or more different policies.")
     check_case_count(math.comb(len(players), 2))
     return [
         Variant(" v ".join(each.entry.label for each in pair), game, rulebook, parsed, pair)

@@ -4,12 +4,14 @@ from pathlib import Path
 
 from simstats.errors import InputError
 from simstats.logs.documents import make_folder, write_whole
+from simstats.logs.writing import refuse_place_in_log
 from simstats.reporting.result import Result
 
 PICTURES = (".png", ".svg", ".pdf")
 
 
 def write_file(path: Path, data: bytes) -> None:
+    refuse_place_in_log(path)
     make_folder(path.parent)
     if path.is_dir():
         raise InputError(f"Cannot write to {path}: it is a folder.")

@@ -9,19 +9,18 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from simstats.commands.answers import solution_of
+from simstats.commands.arguments import AUTOMATIC
 from simstats.commands.cases import PlannedCase
 from simstats.errors import InputError
 from simstats.logs.collection import INDEX, CaseEntry, Collection, Presentation, SectionEntry
 from simstats.logs.documents import sole_writer
 from simstats.logs.manifest import MANIFEST, Manifest
-from simstats.logs.writing import holds_nothing, refuse_foreign_files
+from simstats.logs.writing import holds_nothing, refuse_foreign_files, refuse_place_in_log
 from simstats.reporting.assembly import Known, distinct, result_of_collection
 from simstats.reporting.pages import REPORT_FOLDER
 from simstats.reporting.result import Result, slug
-from simstats.simulation.runner import Interrupted, Resources, simulate
-
-# Passed as the folder, this stands for one below it that is named after the cases.
-AUTOMATIC = Path("simstats-out")
+from simstats.simulation.runner import Finished, Interrupted, Resources, simulate
+from simstats.simulation.stopping import Goal
 
 
 @dataclass
@@ -30,6 +29,7 @@ class Plan:
     sections: Sequence[tuple[Presentation, Sequence[PlannedCase]]]
     intro: str = ""
     command: str = ""
+    file: Path | None = None  # a study's
 
     @property
     def cases(self) -> list[PlannedCase]:
@@ -46,9 +46,9 @@ class Plan:
 
 def carry_out(plan: Plan, out: Path | None, resources: Resources) -> Result:
     with _folder_for(plan, out) as folder:
-        _stored_folders(plan, folder)
+        _stored_folders(plan, folder, strict=out is not AUTOMATIC)
         with sole_writer(folder):
-            names = _stored_folders(plan, folder)
+            names = _stored_folders(plan, folder, strict=out is not AUTOMATIC)
             _solve(plan, resources)
             collection = _index(plan, names)
             collection.write(folder / INDEX)
@@ -76,14 +76,16 @@ def _folder_for(plan: Plan, out: Path | None) -> Iterator[Path]:
         with tempfile.TemporaryDirectory(prefix="simstats-") as folder:
             yield Path(folder)
     elif out is AUTOMATIC:
-        digest = hashlib.sha256(json.dumps([plan.title, *plan.manifests]).encode()).hexdigest()
-        yield out / f"{slug(plan.title, 40)}-{digest[:8]}"
+        work = str(plan.file.resolve()) if plan.file else [plan.title, *plan.manifests]
+        digest = hashlib.sha256(json.dumps(work).encode()).hexdigest()
+        yield out / f"{slug(plan.file.stem if plan.file else plan.title, 40)}-{digest[:8]}"
     else:
         yield out
 
 
-def _stored_folders(plan: Plan, folder: Path) -> dict[str, str]:
-    """The folder of each case that is there already. Cases may be added, but not changed."""
+def _stored_folders(plan: Plan, folder: Path, *, strict: bool) -> dict[str, str]:
+    """The folder of each case that is there. If `strict`, cases may be added but not changed."""
+    refuse_place_in_log(folder)
     if not (folder / INDEX).exists():
         if (folder / MANIFEST).exists():
             raise InputError(f"{folder} holds the log of a single run. Choose another folder.")
@@ -93,7 +95,7 @@ def _stored_folders(plan: Plan, folder: Path) -> dict[str, str]:
     names, wanted = {}, plan.manifests
     for path in sorted(folder.glob(f"*/{MANIFEST}")):
         stored = Manifest.read(path)
-        if stored.fingerprint() not in wanted and not holds_nothing(path.parent, stored):
+        if strict and stored.fingerprint() not in wanted and not holds_nothing(path.parent, stored):
             nearest = max(wanted.values(), key=stored.likeness, default=None)
             reason = f": {nearest.difference_from(stored)}" if nearest else ""
             raise InputError(
@@ -144,12 +146,15 @@ def _index(plan: Plan, names: dict[str, str]) -> Collection:
 
 
 def _play(plan: Plan, collection: Collection, folder: Path, resources: Resources) -> Known:
-    known: Known = {}
+    done: dict[tuple[str, Goal], Finished] = {}
     entries = [entry for section in collection.sections for entry in section.cases]
     for number, (case, entry) in enumerate(zip(plan.cases, entries, strict=True), start=1):
-        if case.setup and entry.folder and (entry.folder, entry.deals) not in known:
-            title = f"case {number} of {len(entries)}, {entry.label}"
-            finished = simulate(case.setup, case.goal, resources, folder / entry.folder, title)
-            entry.deals, entry.notes = finished.summary.deals, finished.notes
-            known[entry.folder, entry.deals] = finished.summary
-    return known
+        if case.setup and entry.folder:
+            key, title = (
+                (entry.folder, case.goal),
+                f"case {number} of {len(entries)}, {entry.label}",
+            )
+            if key not in done:
+                done[key] = simulate(case.setup, case.goal, resources, folder / entry.folder, title)
+            entry.deals, entry.notes = done[key].summary.deals, done[key].notes
+    return {(name, each.summary.deals): each.summary for (name, _), each in done.items()}

@@ -12,6 +12,7 @@ from simstats.exhibits import Exhibit, Plot, Table
 from simstats.games import all_games, find_game
 from simstats.games.contract import Game, Playthrough
 from simstats.games.options import parse_settings
+from simstats.inputs.files import user_path
 from simstats.inputs.values import match_name, plain, whole_number
 from simstats.logs.collection import INDEX
 from simstats.logs.manifest import MANIFEST, Manifest, PolicyEntry
@@ -50,7 +51,7 @@ def replay(
     `source` may also name a game, whose set-up the last five arguments then give as for `run`.
     `out` is a picture, an animation (.gif), a table (.csv, .txt) or a folder for a report.
     """
-    folder, path = Path(source), optional_path(out)
+    folder, path = user_path(source), optional_path(out)
     if path and path.suffix.lower() not in OUTPUTS:
         raise InputError(f"Cannot write {path}: use one of {', '.join(OUTPUTS[:-1])}, or a folder.")
     is_logged = (folder / MANIFEST).exists() or plain(source) not in map(plain, all_games())
@@ -125,10 +126,12 @@ def _logged_player(game: Game, entry: PolicyEntry, given: Sequence[Player]) -> P
             "A log never loads code, so give it again with --policy."
         )
     for player in namesakes:
-        if player.entry.source_hash == entry.source_hash:
+        same_parameters = player.entry.parameters.items() <= entry.parameters.items()
+        if player.entry.source_hash == entry.source_hash and same_parameters:
             return Player(entry, function=player.function)
     raise InputError(
-        f"The policy {entry.name} has changed since the log was written: its hash differs."
+        f"The policy {entry.label} has changed since the log was written: its hash or its "
+        "parameters differ."
     )
 
 
@@ -175,6 +178,10 @@ def _deliver(
     if path.suffix.lower() == ".gif":
         write_file(path, animation(playthrough, rows))
     elif path.suffix.lower() == ".csv":
+        if playthrough.record and len(rounds) > 1:
+            exhibit.findings.append(
+                f"{path} has round 1 of {len(rounds)}. --round chooses another."
+            )
         write_file(path, csv_bytes(playthrough.record(rounds[0]) if playthrough.record else steps))
     else:
         write_file(

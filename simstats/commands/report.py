@@ -1,9 +1,9 @@
 """A report from stored logs alone."""
 
-from pathlib import Path
 
 from simstats.commands.arguments import Place
 from simstats.errors import InputError
+from simstats.inputs.files import user_path
 from simstats.reporting.assembly import result_of_folders
 from simstats.reporting.result import Result
 
@@ -15,7 +15,7 @@ def report(*folders: Place, out: Place | None = None) -> Result:
     """
     if not folders:
         raise InputError("Name at least one folder of logs.")
-    result = result_of_folders([Path(folder) for folder in folders])
+    result = result_of_folders([user_path(folder) for folder in folders])
     if out is not None:
         result.save(out)
     return result

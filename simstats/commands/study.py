@@ -22,13 +22,14 @@ from simstats.errors import InputError
 from simstats.games import find_game
 from simstats.games.contract import Game
 from simstats.games.options import parse_settings
-from simstats.inputs.files import read_text
+from simstats.inputs.files import read_text, user_path
 from simstats.inputs.values import match_name
 from simstats.logs.collection import Presentation
 from simstats.reporting.assembly import distinct
+from simstats.reporting.cases import main_metrics
 from simstats.reporting.result import Result
 from simstats.reporting.sentences import fill_in
-from simstats.simulation.players import find_players
+from simstats.simulation.players import find_players, tell_apart
 from simstats.simulation.rulebook import find_rulebook
 from simstats.simulation.setup import setting_text
 from simstats.simulation.stopping import Goal
@@ -45,7 +46,7 @@ def study(
 ) -> Result:
     """Run a study file. `games` replaces every number of games in it, as for a quick trial."""
     means = resources(workers, scheduler, progress)
-    return carry_out(plan_study(Path(file), games), optional_path(out), means)
+    return carry_out(plan_study(user_path(file), games), optional_path(out), means)
 
 
 def write_template(path: Path) -> None:
@@ -71,7 +72,7 @@ def plan_study(path: Path, games: Count = None) -> Plan:
         path.as_posix(),
         *(["--games", str(games)] * (games is not None)),
     ]
-    return Plan(text.title or path.stem, sections, text.intro, shlex.join(command))
+    return Plan(text.title or path.stem, sections, text.intro, shlex.join(command), path)
 
 
 class _SectionPlanner:
@@ -103,6 +104,7 @@ class _SectionPlanner:
             (each for each, text in zip(variants, texts, strict=True) if not self._is_exact(text)),
             None,
         )
+        tell_apart([player for variant in variants for player in variant.players])
         cases = [self._case(*pair, baseline) for pair in zip(variants, texts, strict=True)]
         _check_presentation(how, cases)
         return how, cases
@@ -200,8 +202,19 @@ def _check_presentation(how: Presentation, cases: Sequence[PlannedCase]) -> None
     }
     names = dict.fromkeys(name for each in by_case.values() for name in each)
     how.metrics = [match_name("metric", name, names) for name in how.metrics]
+    played = [label for label, case in zip(by_case, cases, strict=True) if case.setup]
+    compared = played[1:] if how.kind == "compare" and how.scale != "log" and not how.by else []
+    shown = how.metrics or [each.name for manifest in manifests for each in main_metrics(manifest)]
+
+    def check(label: str, name: str, is_change: bool) -> str:
+        if is_change and not (label in compared and name in shown and name in by_case[played[0]]):
+            raise InputError(
+                f"A finding asks for the change in {name} for {label}, which is not compared."
+            )
+        return ""
+
     for sentence in how.findings or ():
-        fill_in(sentence, by_case, lambda label, name, is_change: "")
+        fill_in(sentence, by_case, check)
     if how.analyses and not manifests:
         raise InputError("'analyses' needs cases that are played.")
     for name in how.analyses:

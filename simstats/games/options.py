@@ -81,6 +81,8 @@ def parse_settings(
     options: Iterable[Option], settings: Mapping[str, object], kind: str = "option"
 ) -> dict[str, Any]:
     """The settings under their proper names and in their stored forms."""
+    if not isinstance(settings, Mapping):
+        raise InputError(f"Give each {kind} and its value in a dict, not as {quote(settings)}.")
     by_name = {option.name: option for option in options}
     parsed: dict[str, Any] = {}
     for key, value in settings.items():

@@ -1,11 +1,18 @@
 """Small text files as editors and spreadsheets save them."""
 
 import codecs
+import os
 from pathlib import Path
 
-from simstats.errors import InputError
+from simstats.errors import InputError, quote
 
 LARGEST_FILE = 1_000_000
+
+
+def user_path(place: object) -> Path:
+    if not isinstance(place, str | os.PathLike):
+        raise InputError(f"Expected a name or a path, not {quote(place)}.")
+    return Path(os.path.expanduser(place))  # noqa: PTH111 (Path's raises on an unknown user)
 
 
 def read_text(path: Path, kind: str, largest: int = LARGEST_FILE) -> str:

@@ -5,6 +5,7 @@ import re
 import tomllib
 from collections.abc import Collection
 from contextlib import suppress
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -40,7 +41,7 @@ def read_toml(path: Path, kind: str, keys: Collection[str]) -> dict[str, Any]:
                 )
                 raise InputError(
                     f"{path}, line {row + 1}: cannot read {quote(original[row].strip())}. "
-                    f"{reason}. Write each setting once, as key = value."
+                    f"{reason}. Write each setting once, as key = value, and # before a comment."
                 ) from None
             lines[row] = mended
     raise InputError(f"{path} has too many mistakes to be read as TOML.")
@@ -56,8 +57,16 @@ def _mend(line: str, known: set[str], on_top: bool) -> str:
     setting = SETTING.fullmatch(line)
     if setting and (setting[2] == "=" or plain(setting[1]) in known):
         return f"{setting[1].replace(' ', '_')} = {_mend_value(setting[3])}"
-    looks_like_setting = re.search(r"[=_\[]", line) or plain(line.split()[0]) in known
-    return "" if on_top and not looks_like_setting else line
+    return "" if on_top and _is_title(line, known) else line
+
+
+def _is_title(line: str, known: set[str]) -> bool:
+    """In doubt it is not, as a refused title costs less than a dropped setting."""
+    if re.search(r"[=_]|^\[|(?<!\w)\d{1,3}$", line):
+        return False
+    words = re.findall(r"[^\W_]+", line.lower())
+    keys = ("_".join(words[:count]) for count in range(max(1, len(words) - 1), len(words) + 1))
+    return not any(get_close_matches(key[:60], known, cutoff=0.8) for key in keys)
 
 
 def _mend_value(value: str) -> str:

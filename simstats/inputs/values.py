@@ -9,7 +9,8 @@ from simstats.errors import InputError, quote, unknown
 
 SCALES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9, "g": 10**9}
 NUMBER = re.compile(r"([+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d{1,2})?) ?([kmbg]?)")
-GROUPED = re.compile(r"[+-]?\d{1,3}(?:[, ]\d{3})+")
+GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?:[, ]\d{3})+")
+AMBIGUOUS = re.compile(r"\s*[1-9]\d{0,2}\.\d{3}\s*")  # 100.000 is a hundred, or a hundred thousand
 FLAGS = {"true": True, "yes": True, "on": True, "1": True}
 FLAGS |= {"false": False, "no": False, "off": False, "0": False}
 
@@ -37,7 +38,7 @@ def whole_number(name: str, value: object, low: int, high: int) -> int:
     >>> [whole_number("games", text, 1, 10**9) for text in ("1e6", "1_000_000", "10M")]
     [1000000, 1000000, 10000000]
     """
-    number = _number(value)
+    number = None if isinstance(value, str) and AMBIGUOUS.fullmatch(value) else _number(value)
     if number is None or number != number.to_integral_value() or not low <= number <= high:
         raise InputError(
             f"{name} must be a whole number from {low:,} to {high:,}, not {quote(value)}."

@@ -33,10 +33,15 @@ class PolicyEntry(BaseModel):
     parameters: dict[str, Any] = {}
     source: str | None = None  # where a user's policy was found; never loaded from here
     source_hash: str | None = None
+    alias: str | None = None  # shown instead of a name that another policy has too
+
+    @property
+    def call(self) -> str:
+        return self.name + self._arguments()
 
     @property
     def label(self) -> str:
-        return self.name + self._arguments()
+        return (self.alias or self.name) + self._arguments()
 
     @property
     def as_typed(self) -> str:
@@ -80,7 +85,7 @@ class Manifest(Document):
             "seed": self.seed,
             "method": self.method,
             **{f"option {name}": value for name, value in self.rules.items()},
-            "policy": [policy.label for policy in self.policies],
+            "policy": [policy.call for policy in self.policies],
             "policy source hash": [policy.source_hash for policy in self.policies],
             "number of rotations": self.rotations,
             "detail": self.details,
@@ -99,6 +104,8 @@ class Manifest(Document):
         for key, value in self.identity().items():
             if theirs.get(key) != value:
                 if key == "policy source hash":
-                    return "the policy's source has changed since it was written"
+                    return "the policy's source has changed, or a value that it reads has"
                 return f"its {key} is {json.dumps(theirs.get(key))}, not {json.dumps(value)}"
+        if [each.name for each in stored.metrics] != [each.name for each in self.metrics]:
+            return f"it has other columns, from simstats {stored.package_version}"
         return None

@@ -63,7 +63,9 @@ def read_checked(path: Path, manifest: Manifest, names: Sequence[str] | None = N
         fingerprint = (table.schema.metadata or {}).get(FINGERPRINT_KEY)
     except FileNotFoundError:
         raise DamagedLog(f"{path} is missing") from None
-    except (pa.ArrowException, OSError, ValueError):
+    except (pa.ArrowException, OSError, ValueError) as error:
+        if isinstance(error, MemoryError) or getattr(error, "errno", None):
+            raise  # the system's trouble, which is no reason to play the part again
         raise DamagedLog(f"{path} is damaged") from None
     if fingerprint != manifest.fingerprint().encode():
         raise DamagedLog(f"{path} is damaged or comes from another set-up")

@@ -16,6 +16,7 @@ GAMES = ""  # the name of the main table among a part's files
 
 def check_folder(folder: Path, manifest: Manifest) -> Manifest | None:
     """The manifest of the log to go on with, if there is one. Anything else there is refused."""
+    refuse_place_in_log(folder)
     if (folder / MANIFEST).exists():
         stored = Manifest.read(folder / MANIFEST)
         if holds_nothing(folder, stored):
@@ -27,6 +28,18 @@ def check_folder(folder: Path, manifest: Manifest) -> Manifest | None:
         return stored
     refuse_foreign_files(folder)
     return None
+
+
+def refuse_place_in_log(path: Path) -> None:
+    """Anything in a log's folder whose name does not start with _ would be read as a part."""
+    inner = path.resolve()
+    for folder in inner.parents:
+        if (folder / MANIFEST).exists() and not inner.name.startswith(("_", ".")):
+            raise InputError(
+                f"{path} is inside the log {folder}, which pandas could then not read. Choose a "
+                "place outside it."
+            )
+        inner = folder
 
 
 def holds_nothing(folder: Path, stored: Manifest) -> bool:
@@ -47,6 +60,7 @@ class LogWriter:
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         self.folder, self.manifest = folder, manifest
         self.parts = list_parts(folder)
+        self.has_grown = False  # reading or repairing a log leaves its manifest alone
         for earlier, later in pairwise(self.parts):
             if later.start < earlier.stop:
                 raise InputError(f"{folder / later.name} repeats games of another part. Remove it.")
@@ -75,24 +89,33 @@ class LogWriter:
             (self._table_folder(table) / part.name).unlink(missing_ok=True)
 
     def add(self, part: Part, files: Mapping[str, bytes]) -> None:
+        if not self.has_grown and part.stop * self.manifest.rotations > self.manifest.games:
+            self.manifest.write(self.folder / MANIFEST)
         # The main table goes last, so a part that is there has all its details.
         for table in (*self.manifest.details, GAMES):
             write_whole(self._table_folder(table) / part.name, files[table])
-        self.manifest.games = max(self.manifest.games, part.stop * self.manifest.rotations)
+        self.count_in(part)
+
+    def count_in(self, part: Part) -> None:
+        """Note that a sound part is there, perhaps from a run that was killed."""
+        games = part.stop * self.manifest.rotations
+        if games > self.manifest.games:
+            self.manifest.games, self.has_grown = games, True
 
 
 @contextmanager
 def open_log(folder: Path, manifest: Manifest) -> Iterator[LogWriter]:
-    """Start or go on with a log. The manifest is saved again, as it then is, on the way out."""
+    """Start or go on with a log. If it grows, the manifest is saved again on the way out."""
     check_folder(folder, manifest)
     with sole_writer(folder):
         stored = check_folder(folder, manifest)  # again, now that nobody else can start one
         manifest.games = stored.games if stored else 0
-        if stored and 0 < manifest.games_wanted <= stored.games:
-            manifest = stored  # reading a log again does not change how it ended
-        manifest.write(folder / MANIFEST)
+        if not stored:
+            manifest.write(folder / MANIFEST)
+        writer = LogWriter(folder, manifest)
         try:
-            yield LogWriter(folder, manifest)
+            yield writer
         finally:
-            with suppress(OSError):  # on a full disk, the parts still tell how far it got
-                manifest.write(folder / MANIFEST)
+            if writer.has_grown or not stored:
+                with suppress(OSError):  # on a full disk, the parts still tell how far it got
+                    manifest.write(folder / MANIFEST)

@@ -48,6 +48,10 @@ def result_of_folders(folders: Sequence[Path]) -> Result:
             return result_of_run(cases[0])
         for case, label in zip(cases, distinct([case.label for case in cases]), strict=True):
             case.label = label
+            if case.manifest.rules_version != cases[0].manifest.rules_version:
+                case.notes.append(
+                    "It was played under another version of the rules than the first."
+                )
         title = title_of(cases[0].manifest) if len(cases) == 1 else game
         sections.append(make_section(Presentation(title=title), cases))
     games = dict.fromkeys(case.game for section in sections for case in section.cases)

@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import numpy as np
 
 from simstats.logs.reading import Log
 from simstats.logs.summary import observations
 from simstats.reporting.cases import Sampled
-from simstats.stats.intervals import Estimate
+from simstats.stats.intervals import Estimate, rate_estimate
 from simstats.stats.paired import Difference, Pairs, paired_difference
 
 DEALS_AT_A_TIME = 2**17
@@ -45,7 +45,7 @@ def _compare(
     ):
         for name in names:
             pairs[name] += Pairs.of(old[name], new[name])
-    return {
+    found = {
         name: paired_difference(
             baseline.summary.moments[name],
             variant.summary.moments[name],
@@ -56,6 +56,21 @@ def _compare(
         )
         for name in names
     }
+    return {name: _widened(each, baseline, variant, name, alpha) for name, each in found.items()}
+
+
+def _widened(
+    difference: Difference, baseline: Sampled, variant: Sampled, name: str, alpha: float
+) -> Difference:
+    """Either case's undecided deals might all have been won."""
+
+    def undecided(case: Sampled) -> float:
+        moments = case.summary.moments.get(case.metrics[name].widened_by)
+        return rate_estimate(moments, alpha).high if moments and moments.total else 0.0
+
+    estimate = difference.estimate
+    low, high = estimate.low - undecided(baseline), estimate.high + undecided(variant)
+    return replace(difference, estimate=replace(estimate, low=low, high=high))
 
 
 def by_deal(log: Log, names: Sequence[str], deals: int) -> Iterator[dict[str, np.ndarray]]:

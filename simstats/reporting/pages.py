@@ -13,6 +13,7 @@ import jinja2
 from simstats.errors import InputError
 from simstats.logs.documents import make_folder, write_whole
 from simstats.logs.manifest import MANIFEST
+from simstats.logs.writing import refuse_place_in_log
 from simstats.reporting import provenance
 from simstats.reporting.exports import csv_bytes, figure_bytes
 
@@ -77,6 +78,7 @@ def notebook_html(result: Result) -> str:
 
 def report_folder(folder: Path) -> Path:
     """Where a report asked for in a folder goes, provided that it overwrites nobody's work."""
+    refuse_place_in_log(folder)
     if (folder / MANIFEST).exists():
         folder /= REPORT_FOLDER
     for path in (folder / PAGE, folder / MARKDOWN):

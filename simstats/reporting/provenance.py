@@ -38,7 +38,7 @@ def _distinct(sections: Sequence[Section]) -> list[Sampled]:
 
 
 def run_command(case: Sampled) -> str:
-    return f"{command_line(case.manifest, 'run')} --games {case.summary.deals}"
+    return command_line(case.manifest, "run", case.summary.deals)
 
 
 def setup_tables(sections: Sequence[Section]) -> list[Table]:

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from simstats.exhibits import Plot, Table
+from simstats.inputs.files import user_path
 from simstats.reporting import provenance
 from simstats.reporting.cases import Sampled, metrics_frame
 from simstats.reporting.differences import difference_data
@@ -105,7 +106,7 @@ class Result:
         """Write report.html, README.md, figures/ and tables/. Returns the page's path."""
         from simstats.reporting.pages import write_report
 
-        self.page = write_report(self, Path(folder))
+        self.page = write_report(self, user_path(folder))
         return self.page
 
     def __repr__(self) -> str:

@@ -7,7 +7,6 @@ from typing import Any
 
 import pandas as pd
 
-from simstats.errors import InputError
 from simstats.exhibits import Exhibit
 from simstats.games import find_game
 from simstats.games.contract import Sample
@@ -104,10 +103,6 @@ def _worded(sentence: str, section: Section) -> str:
     def words(label: str, name: str, is_change: bool) -> str:
         if not is_change:
             return cases[label].words(name)
-        if name not in section.differences.get(label, {}):
-            raise InputError(
-                f"A finding asks for the change in {name} for {label}, which is not compared."
-            )
         return change_in_words(section.differences[label][name], cases[label].metrics[name])
 
     return fill_in(sentence, {label: list(case.metrics) for label, case in cases.items()}, words)

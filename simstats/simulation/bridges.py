@@ -34,7 +34,7 @@ class PythonBridge(types.WrapperAddressProtocol):
 
     def _call(self, address: int) -> int:
         view = self.view_type.from_address(address)
-        view._guarded = True
+        view._guarded, self.error = True, None
         try:
             answer = self.player.function(view, **self.player.entry.parameters)
             if not isinstance(answer, numbers.Integral) or abs(int(answer)) >= 2**63:
@@ -64,7 +64,9 @@ class Seat:
         elif player.is_plain_python:
             self.choose = PythonBridge(player, view_type)
         else:
-            self.choose = _with_parameters(player.function, view_type, **parameters)
+            self.choose = _with_parameters(
+                player.function, player.entry.source_hash, view_type, **parameters
+            )
 
     @property
     def workspace(self) -> int:
@@ -72,8 +74,10 @@ class Seat:
 
 
 @lru_cache(maxsize=64, typed=True)
-def _with_parameters(function: Any, view_type: type[Record], /, **parameters: Any) -> Any:
-    """A user's compiled policy as a function of the view alone."""
+def _with_parameters(
+    function: Any, version: str, view_type: type[Record], /, **parameters: Any
+) -> Any:
+    """A user's compiled policy as a function of the view alone. `version` keys the cache."""
     arguments = inspect.signature(function.py_func).bind(None, **parameters)
     arguments.apply_defaults()
     values = tuple(arguments.arguments.values())[1:]

@@ -6,10 +6,11 @@ import hashlib
 import inspect
 import pickle
 import sysconfig
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -19,16 +20,27 @@ LIBRARY_FOLDERS = (
 )
 
 
+DATA = (int, float, tuple, list, dict, set, frozenset, np.ndarray)
+_hash_when_compiled: WeakKeyDictionary[Any, str] = WeakKeyDictionary()
+
+
 def source_hash(function: Any, modules: Sequence[ModuleType]) -> str:
     """For a policy that was found by name, the text of its `modules` stands for the function.
 
     For one passed as an object, as in a notebook, it is the function's code and the values of
-    the names that it reads.
+    the names that it reads. Compiled code froze those values, so it is renewed if they changed.
     """
-    digest = hashlib.sha256()
-    for piece in _module_pieces(modules, {}) if modules else _pieces(function, {}):
-        digest.update(hashlib.sha256(piece).digest())
-    return digest.hexdigest()
+    walk = _Walk()
+    digest = _digest(walk.modules(modules) if modules else walk.pieces(function))
+    if not modules and walk.compiled and _hash_when_compiled.get(walk.compiled[-1]) != digest:
+        for dispatcher in walk.compiled:
+            dispatcher.recompile()
+        _hash_when_compiled[walk.compiled[-1]] = digest
+    return digest
+
+
+def _digest(pieces: Iterable[bytes]) -> str:
+    return hashlib.sha256(b"".join(hashlib.sha256(each).digest() for each in pieces)).hexdigest()
 
 
 def is_users(module: ModuleType | None) -> bool:
@@ -58,29 +70,48 @@ def _unwrapped(value: Any) -> Any:
     )
 
 
-def _module_pieces(modules: Sequence[ModuleType], seen: dict[int, Any]) -> Iterator[bytes]:
-    files = (Path(getattr(module, "__file__", None) or "") for module in modules)
-    texts = (file.read_bytes().replace(b"\r\n", b"\n") for file in files if file.is_file())
-    yield from sorted({text.removeprefix(codecs.BOM_UTF8) for text in texts})
-    # Constants may have been read from a data file.
-    for name, value in vars(modules[0]).items():
-        if not name.startswith("_") and isinstance(value, int | float | tuple | np.ndarray):
-            yield from _pieces(value, seen)
+class _Walk:
+    """Turns a value, and all that it leads to, into bytes."""
+
+    def __init__(self) -> None:
+        self.seen: dict[int, Any] = {}
+        self.compiled: list[Any] = []  # the user's compiled functions, each before its callers
+
+    def modules(self, modules: Sequence[ModuleType]) -> Iterator[bytes]:
+        files = {Path(getattr(module, "__file__", None) or ""): module for module in modules[::-1]}
+        texts = {
+            file.read_bytes().replace(b"\r\n", b"\n").removeprefix(codecs.BOM_UTF8): module
+            for file, module in files.items()
+            if file.is_file()
+        }
+        for text, module in sorted(texts.items()):
+            yield text
+            for name, value in list(vars(module).items()):
+                if not name.startswith("__") and isinstance(
+                    value, DATA
+                ):  # perhaps from a data file
+                    yield from self.pieces(value)
+
+    def pieces(self, wrapped: Any) -> Iterator[bytes]:
+        value = _unwrapped(wrapped)
+        if isinstance(value, str | bytes | int | float | np.generic | None):
+            yield repr(value).encode()
+        elif isinstance(value, ModuleType) and not is_users(value):
+            yield value.__name__.encode()
+        elif id(value) not in self.seen:
+            self.seen[id(value)] = value
+            if isinstance(value, ModuleType):
+                yield from self.modules(with_modules_used([value]))
+                return
+            for member in _members(value):
+                yield from self.pieces(member)
+            if value is not wrapped and not _is_from_library(value):
+                self.compiled.append(wrapped)
 
 
-def _pieces(value: Any, seen: dict[int, Any]) -> Iterator[bytes]:
-    value = _unwrapped(value)
-    if isinstance(value, str | bytes | int | float | None | np.generic):
-        yield repr(value).encode()
-    elif isinstance(value, ModuleType) and not is_users(value):
-        yield value.__name__.encode()
-    elif id(value) not in seen:
-        seen[id(value)] = value
-        if isinstance(value, ModuleType):
-            yield from _module_pieces(with_modules_used([value]), seen)
-            return
-        for member in _members(value):
-            yield from _pieces(member, seen)
+def _is_from_library(value: Any) -> bool:
+    module = inspect.getmodule(value)
+    return module is not None and module.__name__ != "__main__" and not is_users(module)
 
 
 def _members(value: Any) -> list[Any]:
@@ -102,9 +133,8 @@ def _members(value: Any) -> list[Any]:
     if inspect.ismethod(value):
         return [value.__func__, value.__self__]
     if isinstance(value, FunctionType | type):
-        module = inspect.getmodule(value)
-        if module and module.__name__ != "__main__" and not is_users(module):
-            return [module.__name__, value.__qualname__]
+        if _is_from_library(value):
+            return [value.__module__, value.__qualname__]
         if isinstance(value, FunctionType):
             return _function_members(value)
         return [

@@ -16,7 +16,7 @@ from simstats.games.options import parse_settings
 from simstats.inputs.values import FLAGS, match_name, plain
 from simstats.logs.manifest import PolicyEntry
 from simstats.simulation.fingerprints import source_hash
-from simstats.simulation.plugins import installed_policies, load_function
+from simstats.simulation.plugins import installed_policies, load_function, names_a_file
 
 OnePolicy = str | Callable[..., int] | tuple[str | Callable[..., int], Mapping[str, Any]]
 Seating = OnePolicy | Sequence[OnePolicy] | None
@@ -46,7 +46,20 @@ def find_players(game: Game, seating: Seating, base: Path = Path()) -> list[Play
         listed = seating
     else:
         listed = [game.default_policy if seating is None else seating]
-    return [_find_player(game, policy, base) for policy in listed]
+    players = [_find_player(game, policy, base) for policy in listed]
+    tell_apart(players)
+    return players
+
+
+def tell_apart(players: Sequence[Player]) -> None:
+    """Give each user's policy that shares its name with a different policy an alias."""
+    entries = [player.entry for player in players]
+    for entry in entries:
+        namesakes = {each.source_hash: each.source for each in entries if each.call == entry.call}
+        if entry.source_hash and len(namesakes) > 1:
+            number = list(namesakes).index(entry.source_hash) + 1
+            by_source = entry.source and list(namesakes.values()).count(entry.source) == 1
+            entry.alias = entry.source if by_source else f"{entry.name} {number}"
 
 
 def fill_seats(players: Sequence[Player], seats: int, game: Game) -> tuple[Player, ...]:
@@ -72,7 +85,9 @@ def _find_player(game: Game, policy: Any, base: Path) -> Player:
     if found := WITH_PARAMETERS.fullmatch(name):
         name, parameters = found[1], {**_parse_parameters(found[2]), **parameters}
     if ":" in name:
-        return _users_player(*load_function(name, base), name, parameters)
+        place, _, function = (part.strip() for part in name.rpartition(":"))
+        source = f"{base / place}:{function}" if names_a_file(place) and place[0] != "~" else name
+        return _users_player(*load_function(name, base), source, parameters)
     if name.lower().endswith(".py"):
         raise InputError(f"Name the function too, as in {name}:my_policy.")
     built_in = {each.name: each for each in game.policies}
@@ -92,6 +107,8 @@ def _parse_parameters(text: str) -> dict[str, Any]:
         key, equals, value = (part.strip() for part in setting.partition("="))
         if not equals:
             raise InputError(f"Write a policy's parameter as name=value, not {quote(setting)}.")
+        if key in parameters:
+            raise InputError(f"The parameter {key} is given twice.")
         try:
             parameters[key] = ast.literal_eval(value)
         except (ValueError, SyntaxError):

@@ -13,7 +13,7 @@ from types import ModuleType
 from typing import Any
 
 from simstats.errors import InputError, unknown
-from simstats.inputs.files import read_text
+from simstats.inputs.files import read_text, user_path
 from simstats.simulation.fingerprints import is_users, with_modules_used
 
 ENTRY_POINT_GROUP = "simstats.policies"
@@ -27,11 +27,15 @@ def installed_policies() -> dict[str, str]:
     return {point.name: point.value for point in entry_points(group=ENTRY_POINT_GROUP)}
 
 
+def names_a_file(place: str) -> bool:
+    return place.lower().endswith(".py") or "/" in place
+
+
 def load_function(reference: str, base: Path) -> tuple[Any, list[ModuleType]]:
     """The function that 'file.py:name' or 'module:name' means, and the modules that make it up."""
     place, _, name = (part.strip() for part in reference.rpartition(":"))
-    path = base / Path(place).expanduser()
-    is_file = place.lower().endswith(".py") or "/" in place
+    path = base / user_path(place)
+    is_file = names_a_file(place)
     try:
         with _fresh_imports(path.resolve().parent if is_file else base.resolve()) as imported:
             module = _run_file(path) if is_file else importlib.import_module(place)
@@ -58,11 +62,18 @@ def _run_file(path: Path) -> ModuleType:
 
 @contextmanager
 def _fresh_imports(folder: Path) -> Iterator[list[ModuleType]]:
-    """Let a policy import the modules beside it, as they are now. Gives those that it imported."""
+    """Let a policy import the modules beside it as they are now, even if imported before.
+
+    Gives those that it imported, and leaves the program's own imports as they were.
+    """
     with _importing:
         earlier = {
-            name: sys.modules.pop(name) for name in _imported_for_policies if name in sys.modules
+            name: each
+            for name, each in list(sys.modules.items())
+            if _may_be_stale(name, each, folder)
         }
+        for name in earlier:
+            del sys.modules[name]
         before, wrote_none = set(sys.modules), sys.dont_write_bytecode
         imported: list[ModuleType] = []
         sys.path.insert(0, str(folder))
@@ -75,10 +86,16 @@ def _fresh_imports(folder: Path) -> Iterator[list[ModuleType]]:
             sys.dont_write_bytecode = wrote_none
             new = sorted(name for name in set(sys.modules) - before if is_users(sys.modules[name]))
             imported += [sys.modules[name] for name in new]
-            _imported_for_policies.update(new)
-            sys.modules.update(
-                {name: each for name, each in earlier.items() if name not in sys.modules}
-            )
+            _imported_for_policies.update(set(new) - set(earlier))
+            sys.modules.update(earlier)
+
+
+def _may_be_stale(name: str, module: Any, folder: Path) -> bool:
+    if name in _imported_for_policies:
+        return True
+    file = vars(module).get("__file__") if isinstance(module, ModuleType) else None
+    is_beside = isinstance(file, str) and file.startswith(str(folder))
+    return is_beside and name != "__main__" and is_users(module)
 
 
 def describe(error: BaseException) -> str:

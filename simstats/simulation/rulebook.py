@@ -10,6 +10,7 @@ from typing import Any
 from simstats.errors import InputError, quote, unknown
 from simstats.games.contract import Game
 from simstats.games.options import parse_settings
+from simstats.inputs.files import user_path
 from simstats.inputs.toml import read_toml
 from simstats.inputs.values import match_name, plain
 
@@ -39,7 +40,7 @@ def find_rulebook(game: Game, source: RulesSource, base: Path = Path()) -> Ruleb
     if isinstance(source, str) and plain(source) in map(plain, game.editions):
         edition = match_name("edition", source, game.editions)
         return Rulebook(edition, edition, {})
-    path = base / Path(source).expanduser()
+    path = base / user_path(source)
     if (
         not isinstance(source, str)
         or set("./\\") & set(source)

@@ -27,7 +27,7 @@ from simstats.simulation.worker import Control, Outcome
 POLL_SECONDS = 0.1
 GRACE_SECONDS = 0.4  # for stopped batches to hand in their finished games
 PLAIN_PYTHON_BATCH = 2**12
-SMALLEST_USERS_BATCH = 2**5
+SMALLEST_USERS_BATCH = 2**3
 
 
 @dataclass(frozen=True)
@@ -160,13 +160,14 @@ class _Run:
             return
         rows = slice_deals(columns, part, self.summary.deals, deals, self.rotations)
         self.summary.extend(Summary.of(rows, self.setup.manifest))
+        self.log.count_in(part)
         if part.stop <= deals:
             self.stored.popleft()
         self.job.restart_clock()
         self._show_progress()
 
     def _repairing(self, problem: str) -> None:
-        self.reporter.say(f"{problem}, so its games are played again.")
+        self.reporter.warn(f"{problem}, so its games are played again.")
 
     def _play(self, span: Part) -> None:
         waiting = batches(self.setup, span)

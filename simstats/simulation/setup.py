@@ -111,9 +111,14 @@ def changed_options(manifest: Manifest) -> dict[str, Any]:
     return {name: value for name, value in manifest.rules.items() if value != usual.get(name)}
 
 
-def command_line(manifest: Manifest, command: str, *arguments: str) -> str:
-    """A command for this set-up that needs neither the log nor a rule file."""
-    words = ["simstats", command, manifest.game, *arguments]
+def command_line(manifest: Manifest, command: str, number: int) -> str:
+    """A command for this set-up that needs neither the log nor a rule file.
+
+    `number` is the games to `run`, or the game to `replay`.
+    """
+    if any(each.source_hash and not each.source for each in manifest.policies):
+        return _python_call(manifest, command, number)
+    words = ["simstats", command, manifest.game, *["--games"] * (command == "run"), str(number)]
     if manifest.edition:
         words += ["--rules", manifest.edition]
     for name, value in changed_options(manifest).items():
@@ -124,3 +129,22 @@ def command_line(manifest: Manifest, command: str, *arguments: str) -> str:
     words += ["--method", manifest.method] * manifest.weighted
     words += ["--rotate"] * (manifest.rotations > 1)
     return shlex.join(words)
+
+
+def _python_call(manifest: Manifest, command: str, number: int) -> str:
+    """A function that was passed in Python has no name on the command line."""
+    seats = [
+        f"({each.name}, {each.parameters})"
+        if each.source_hash and not each.source
+        else repr(each.as_typed)
+        for each in manifest.policies
+    ]
+    settings = {
+        "rules": manifest.edition,
+        "set": changed_options(manifest),
+        "rotate": manifest.rotations > 1,
+    }
+    words = [repr(manifest.game), f"games={number}" if command == "run" else str(number)]
+    words += [f"{key}={value!r}" for key, value in settings.items() if value]
+    words += [f"policy=[{', '.join(seats)}]", f"seed={manifest.seed}"]
+    return f"simstats.{command}({', '.join(words)})"

@@ -170,7 +170,7 @@ class Worker:
         game = (batch.first + batch.done) * self.manifest.rotations + rotation
         failure = PolicyError(
             f"The policy {player.entry.label} {fault} in game {game}, seed {self.manifest.seed}, "
-            f"seat {batch.seat}. To replay it: {command_line(self.manifest, 'replay', str(game))}"
+            f"seat {batch.seat}. To replay it: {command_line(self.manifest, 'replay', game)}"
         )
         failure.__cause__ = cause
         return failure

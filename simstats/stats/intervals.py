@@ -96,8 +96,10 @@ def rate_estimate(moments: Moments, alpha: float = ALPHA) -> Estimate:
     """
     rate, trials = moments.mean, moments.count
     spread = moments.squares / trials - rate**2
-    if moments.squares != moments.total and spread > 1e-12:
-        trials *= rate * (1 - rate) / spread
+    if moments.squares != moments.total:
+        # Where nearly all deals come out alike, allow for a few unseen ones that do not.
+        spread += critical_value(trials, alpha) ** 2 / 4 / trials
+        trials *= max(1, rate * (1 - rate) / spread)
     low, high = exact_interval(rate * trials, trials, alpha)
     return Estimate(rate, moments.se, float(low), float(high))
 

@@ -119,3 +119,20 @@ def test_a_tournament_rates_the_stronger_policy_higher():
     assert 0 < rating["low"] < rating["mean"] < rating["high"]
     assert rating["mean"] == pytest.approx(400 * np.log10(share / (1 - share)), rel=0.01)
     assert set(result.figures) == {"ratings", "win-matrix"}
+
+
+def test_undecided_deals_widen_a_difference():
+    policies = ["clairvoyant", "clairvoyant(nodes=10)"]
+    result = simstats.compare(
+        "line-patience", set={"peek": 13, "tiles": 8}, policy=policies, show="win", games=200
+    )
+    (found,) = result.differences.itertuples()
+    assert found.mean < -0.2
+    assert found.high >= 0
+
+
+def test_two_versions_of_a_policy_are_told_apart(here):
+    for version, move in (("old", "0"), ("new", "view.moves.count - 1")):
+        (here / f"{version}.py").write_text(f"def play(view):\n    return {move}\n")
+    result = simstats.tournament("duel", policy=["old.py:play", "new.py:play"], games=5)
+    assert set(result.tables["ratings"]["policy"]) == {"old.py:play", "new.py:play"}

@@ -79,6 +79,7 @@ def test_an_untidy_study_is_read_like_a_clean_one(tmp_path):
         ("tiles", "tile", "small.toml, section 1: Unknown option 'tile'. Did you mean 'tiles'"),
         ("{greedy: win}", "{gredy: win}", "Unknown case 'gredy'"),
         ('"first_tile"', '"first"', "section 2: Unknown metric 'first'"),
+        ("{greedy: win: change}", "{random: win: change}", "which is not compared"),
         ('"2k"', "-1", "games must be a whole number"),
         ("solve = true", 'stored = "kept.json"', "solved with tiles=4, not 5"),
         ('title = "Small"', "format_version = 2", "format 2, which is newer"),

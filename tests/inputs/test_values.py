@@ -14,7 +14,24 @@ def test_a_million(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["0", "-5", "1.5", "1,5", "1e99", "9" * 5000, "nan", "inf", "", "many", True, None, [1]]
+    "text",
+    [
+        "0",
+        "-5",
+        "1.5",
+        "1,5",
+        "0,001",
+        "100.000",
+        "1e99",
+        "9" * 5000,
+        "nan",
+        "inf",
+        "",
+        "many",
+        True,
+        None,
+        [1],
+    ],
 )
 def test_a_bad_count_is_refused_with_the_range(text):
     with pytest.raises(InputError, match="games must be a whole number from 1 to 1,000, not"):

@@ -110,6 +110,15 @@ def test_a_run_that_failed_at_once_leaves_its_folder_free(tmp_path):
     assert run(tmp_path, games=10).to_dict()["games"] == len(rows(tmp_path)) == 10
 
 
+def test_reading_a_log_again_changes_nothing_and_nothing_is_written_into_it(unbroken):
+    before = snapshot(unbroken)
+    run(unbroken, games=None, precision=0.5)
+    for attempt in (lambda out: run(out, games=5), lambda out: simstats.report(unbroken, out=out)):
+        with pytest.raises(simstats.InputError, match="inside the log"):
+            attempt(unbroken / "more")
+    assert snapshot(unbroken) == before
+
+
 def test_a_second_writer_is_refused(tmp_path):
     with (
         documents.sole_writer(tmp_path),

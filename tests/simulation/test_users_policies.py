@@ -1,5 +1,7 @@
+import importlib
 import random
 import shlex
+import sys
 
 import pytest
 
@@ -177,3 +179,42 @@ def test_the_check_finds_outside_randomness_and_a_compiled_write():
         check_policy(lambda view: outside.randrange(view.moves.count), "line-patience")
     with pytest.raises(PolicyError, match="cannot change its view"):
         check_policy(compiled(assigns), "line-patience")
+
+
+def test_a_compiled_function_follows_a_changed_constant():
+    notebook = {"__name__": "__main__", "compiled": compiled, "LAST": 0}
+    exec("@compiled\ndef helper(count): return (count - 1) * LAST", notebook)
+    exec("@compiled\ndef pick(view): return helper(view.moves.count)", notebook)
+    assert run(notebook["pick"]).metrics.equals(run(lambda view: 0).metrics)
+    notebook["LAST"] = 1
+    assert run(notebook["pick"]).metrics.equals(run(lambda view: view.moves.count - 1).metrics)
+
+
+def test_an_imported_module_is_played_as_its_file_now_is(here, monkeypatch):
+    (here / "stale.py").write_text("def pick(view):\n    return 0\n")
+    monkeypatch.syspath_prepend(here)
+    imported = importlib.import_module("stale")
+    (here / "stale.py").write_text("def pick(view):\n    return view.moves.count - 1\n")
+    assert run("stale:pick").metrics.equals(run(lambda view: view.moves.count - 1).metrics)
+    assert sys.modules.pop("stale") is imported
+
+
+def test_an_edited_data_file_is_not_mixed_into_an_old_log(here):
+    (here / "weighed.py").write_text(
+        "W = {'move': int(open('w').read())}\ndef pick(view): return 0"
+    )
+    (here / "w").write_text("1")
+    run("weighed.py:pick", "log")
+    (here / "w").write_text("2")
+    with pytest.raises(InputError, match="has changed"):
+        run("weighed.py:pick", "log")
+
+
+def test_the_advice_for_a_passed_function_is_python_that_runs():
+    def greedy(view):
+        return -1
+
+    with pytest.raises(PolicyError) as first:
+        run(greedy)
+    with pytest.raises(PolicyError, match="illegal move -1"):
+        eval(str(first.value).partition("To replay it: ")[2])

@@ -68,3 +68,13 @@ def test_quantile_intervals_cover():
 )
 def test_digits_go_as_far_as_the_interval_supports(estimate, rate, words):
     assert in_words(estimate, rate=rate) == words
+
+
+@pytest.mark.parametrize("expected", [1, 3, 5, 10])
+def test_a_rate_over_rotations_covers_when_deals_seldom_differ(expected):
+    deals, covered = 1000, 0.0
+    for swept in range(60):  # deals won from both seats; the others are split
+        estimate = rate_estimate(Moments.of(np.repeat([1, 0.5], [swept, deals - swept])))
+        if estimate.low <= 0.5 + expected / deals / 2 <= estimate.high:
+            covered += stats.binom.pmf(swept, deals, expected / deals)
+    assert covered >= 0.95
