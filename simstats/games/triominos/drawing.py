@@ -59,7 +59,9 @@ def draw_table(
             numbers.append(_moved(_digit(laid.number(corner)), point))
         pins.append(_moved(_pin(laid.seat), middle))
     _paint(axes, numbers, fc=style.INK, lw=0)
-    _paint(axes, pins, fc=[style.PALETTE[laid.seat] for laid in tiles[:shown]], lw=0)
+    _paint(
+        axes, pins, fc=[style.PALETTE[laid.seat] for laid in tiles[:shown]], ec=style.INK, lw=0.3
+    )
     if shown:
         _paint(axes, [_triangle(outlines[shown - 1])], fc="none", ec=style.INK, lw=2.2)
     _frame(axes, outlines)
