@@ -1,6 +1,5 @@
 """A report from stored logs alone."""
 
-
 from simstats.commands.arguments import Place
 from simstats.errors import InputError
 from simstats.inputs.files import user_path

@@ -33,7 +33,7 @@ class PolicyEntry(BaseModel):
     parameters: dict[str, Any] = {}
     source: str | None = None  # where a user's policy was found; never loaded from here
     source_hash: str | None = None
-    alias: str | None = None  # shown instead of a name that another policy has too
+    alias: str | None = None  # shown instead: without default parameters, or unlike a namesake
 
     @property
     def call(self) -> str:
@@ -41,7 +41,7 @@ class PolicyEntry(BaseModel):
 
     @property
     def label(self) -> str:
-        return (self.alias or self.name) + self._arguments()
+        return self.alias or self.call
 
     @property
     def as_typed(self) -> str:

@@ -75,7 +75,7 @@ class Sampled:
             size += f" ({self.summary.deals:,} deals, seats rotated)"
         return f"{size}, seed {self.manifest.seed}"
 
-    def warnings(self) -> list[str]:
+    def warnings(self, shown: Sequence[str]) -> list[str]:
         warnings, summary = list(self.notes), self.summary
         if self.log and self.log.deals < self.log.wanted:
             warnings.append(
@@ -91,15 +91,15 @@ class Sampled:
                     f"{self.words(metric.widened_by)} of the deals were left undecided. "
                     f"The interval of {name} allows for either outcome."
                 )
-        for metric in main_metrics(self.manifest):
-            if not summary.is_trusted(metric):
+        for metric in self.manifest.metrics:
+            if metric.name in shown and not summary.is_trusted(metric):
                 warnings.append(
                     f"The interval of {metric.name} cannot be trusted: its effective sample size "
                     "is "
                     f"{summary.moments[metric.name].effective_size:.0f}, below {FEWEST_EFFECTIVE}. "
                     "Play more games."
                 )
-        return warnings + self._no_wins()
+        return warnings + (self._no_wins() if self.manifest.metrics[0].name in shown else [])
 
     def _no_wins(self) -> list[str]:
         manifest, lead = self.manifest, self.manifest.metrics[0]

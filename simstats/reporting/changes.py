@@ -14,7 +14,7 @@ from simstats.reporting.differences import Differences, difference_data
 from simstats.reporting.figures import estimates
 from simstats.stats.intervals import Estimate
 from simstats.stats.paired import Difference
-from simstats.stats.wording import change_and_interval, number, value_and_interval
+from simstats.stats.wording import change_and_interval, number, values_alike
 from simstats.style import PALETTE
 
 EFFECT_WORDS = ((0.8, "large"), (0.5, "medium"), (0.2, "small"), (0.0, "tiny"))  # after Cohen
@@ -88,10 +88,8 @@ class Changes:
         for case in self.variants:
             for metric, difference in self._ranked(case):
                 change, interval = change_and_interval(difference.estimate, rate=metric.rate)
-                before, after = (
-                    value_and_interval(each.estimate(metric.name), rate=metric.rate)[0]
-                    for each in (baseline, case)
-                )
+                ends = [each.estimate(metric.name) for each in (baseline, case)]
+                before, after = values_alike(ends, rate=metric.rate)
                 shown.append(
                     {
                         "Case": case.label,

@@ -52,14 +52,14 @@ class Comparison:
 
     def _values_sentence(self, metric: Column) -> str:
         cases = [case for case in self.cases if metric.name in case.metrics]
-        subject = f"{metric.label} ({metric.meaning})" if metric.meaning else metric.label
+        meaning = f" That is {metric.meaning}." * bool(metric.meaning)
         if len(cases) <= MOST_CASES_TOLD:
             values = "; ".join(f"{case.words(metric.name)} for {case.label}" for case in cases)
-            return f"{subject}: {values}."
+            return f"{metric.label}: {values}.{meaning}"
         lowest, *_, highest = sorted(cases, key=lambda case: case.estimate(metric.name).mean)
         return (
-            f"{subject}: from {lowest.words(metric.name)} for {lowest.label} "
-            f"to {highest.words(metric.name)} for {highest.label}."
+            f"{metric.label}: from {lowest.words(metric.name)} for {lowest.label} "
+            f"to {highest.words(metric.name)} for {highest.label}.{meaning}"
         )
 
     def _panels(self) -> list[estimates.Panel]:

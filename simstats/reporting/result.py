@@ -49,15 +49,15 @@ class Result:
     @cached_property
     def warnings(self) -> list[str]:
         """What a reader must know before trusting the numbers."""
-        cases = [
-            case for each in self._sections for case in each.cases if isinstance(case, Sampled)
-        ]
-        warnings = (
-            f"{case.label}: {warning}" if len(cases) > 1 else warning
-            for case in cases
-            for warning in case.warnings()
-        )
-        return list(dict.fromkeys(warnings))
+        warnings = []
+        for section in self._sections:
+            for case in section.cases:
+                where = [section.title] * (len(self._sections) > 1) + [case.label] * (
+                    len(section.cases) > 1
+                )
+                found = case.warnings(section.shown) if isinstance(case, Sampled) else []
+                warnings += [f"{', '.join(where)}: {each}" if where else each for each in found]
+        return warnings
 
     @property
     def metrics(self) -> pd.DataFrame:
@@ -141,8 +141,8 @@ class Result:
     def _named(self, things: list[tuple[str, Any]]) -> dict[str, Any]:
         named: dict[str, Any] = {}
         for section_title, thing in things:
-            prefix = slug(section_title, 30) if len(self._sections) > 1 and section_title else ""
-            name = stem = slug(f"{prefix} {thing.title}", 70)
+            prefix = slug(section_title, 40) if len(self._sections) > 1 and section_title else ""
+            name = stem = slug(f"{prefix} {thing.title}", 80)
             while name in named:
                 name = f"{stem}-{len(named)}" if name == stem else f"{name}-2"
             named[name] = thing
@@ -151,7 +151,10 @@ class Result:
 
 def slug(text: str, longest: int) -> str:
     """A name made only of letters, digits and dashes, so that no text can steer a path."""
-    return re.sub(r"[^a-z0-9]+", "-", text.lower())[:longest].strip("-") or "untitled"
+    name = re.sub(r"[^a-z0-9]+", "-", text.lower()).strip("-")
+    if len(name) > longest:
+        name = name[: longest + 1].rpartition("-")[0] or name[:longest]
+    return name or "untitled"
 
 
 def _for_json(value: Any) -> Any:

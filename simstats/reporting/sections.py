@@ -31,6 +31,7 @@ class Section:
     text: str
     exhibit: Exhibit
     cases: Sequence[Case] = ()
+    shown: Sequence[str] = ()  # the names of the metrics that it is about
     differences: Differences = field(default_factory=dict)
 
     def data(self) -> dict[str, Any]:
@@ -42,9 +43,9 @@ class Section:
 
 
 def make_section(how: Presentation, cases: Sequence[Case]) -> Section:
-    section = Section(how.title, how.text, Exhibit(), cases)
     sampled = [case for case in cases if isinstance(case, Sampled)]
     shown = _shown_metrics(cases, how.metrics)
+    section = Section(how.title, how.text, Exhibit(), cases, [metric.name for metric in shown])
     if how.kind == "solve":
         for case in cases:
             assert isinstance(case, Exact)

@@ -59,7 +59,7 @@ def tell_apart(players: Sequence[Player]) -> None:
         if entry.source_hash and len(namesakes) > 1:
             number = list(namesakes).index(entry.source_hash) + 1
             by_source = entry.source and list(namesakes.values()).count(entry.source) == 1
-            entry.alias = entry.source if by_source else f"{entry.name} {number}"
+            entry.alias = entry.as_typed if by_source else f"{entry.call} {number}"
 
 
 def fill_seats(players: Sequence[Player], seats: int, game: Game) -> tuple[Player, ...]:
@@ -93,9 +93,14 @@ def _find_player(game: Game, policy: Any, base: Path) -> Player:
     built_in = {each.name: each for each in game.policies}
     if plain(name) in map(plain, built_in):
         chosen = built_in[match_name("policy", name, built_in)]
-        values = {option.name: option.default for option in chosen.parameters}
-        values |= parse_settings(chosen.parameters, parameters, f"parameter of {chosen.name}")
-        return Player(PolicyEntry(name=chosen.name, parameters=values), built_in=chosen)
+        usual = {option.name: option.default for option in chosen.parameters}
+        values = usual | parse_settings(
+            chosen.parameters, parameters, f"parameter of {chosen.name}"
+        )
+        alias = chosen.name if values and values == usual else None
+        return Player(
+            PolicyEntry(name=chosen.name, parameters=values, alias=alias), built_in=chosen
+        )
     installed = installed_policies()
     name = match_name("policy", name, [*built_in, *installed])
     return _users_player(*load_function(installed[name], base), name, parameters)
