@@ -6,6 +6,7 @@ size. Points are complex numbers.
 
 from collections.abc import Sequence
 from functools import cache
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -32,6 +33,7 @@ HEIGHT = np.sqrt(3) / 2
 TO_CORNER = np.exp(1j * np.pi / 6 * np.array([[5, 1, 9], [3, 11, 7]])) / np.sqrt(3)
 TILE_SIZE, NUMBER_REACH, NUMBER_SIZE, PIN_SIZE = 0.96, 0.46, 0.25, 0.1
 MARGIN, LEAST_SPAN = 0.15, 4.0
+LEGEND_COLUMNS, LEGEND_ROW = 4, 0.05  # a row's height is a share of the table's span
 
 
 def draw_table(
@@ -64,8 +66,9 @@ def draw_table(
     )
     if shown:
         _paint(axes, [_triangle(outlines[shown - 1])], fc="none", ec=style.INK, lw=2.2)
-    _frame(axes, outlines)
-    _add_legend(axes, seats, [name for name in TINTS if name in tints])
+    marked = [name for name in TINTS if name in tints]
+    _add_legend(axes, seats, marked)
+    _frame(axes, outlines, legend_rows=ceil((len(seats) + len(marked) + 1) / LEGEND_COLUMNS))
 
 
 def _outlines(tiles: Sequence[Laid]) -> Array:
@@ -110,10 +113,13 @@ def _paint(axes: Axes, paths: list[Path], fc: Any, lw: float, ec: str = "none") 
     axes.add_collection(shapes, autolim=False)
 
 
-def _frame(axes: Axes, outlines: Array) -> None:
-    for values, set_limits in ((outlines.real, axes.set_xlim), (outlines.imag, axes.set_ylim)):
-        middle, reach = (values.min() + values.max()) / 2, max(np.ptp(values), LEAST_SPAN) / 2
-        set_limits(middle - reach - MARGIN, middle + reach + MARGIN)
+def _frame(axes: Axes, outlines: Array, legend_rows: int) -> None:
+    """The legend gets a strip inside the axes, so that no layout can cut it off."""
+    spans = [max(np.ptp(values), LEAST_SPAN) for values in (outlines.real, outlines.imag)]
+    middle = (outlines.real.min() + outlines.real.max()) / 2
+    axes.set_xlim(middle - spans[0] / 2 - MARGIN, middle + spans[0] / 2 + MARGIN)
+    top, strip = outlines.imag.max(), LEGEND_ROW * (legend_rows + 0.5) * max(spans)
+    axes.set_ylim(top - spans[1] - MARGIN - strip, top + MARGIN)
     axes.set_aspect("equal")
     axes.set_axis_off()
 
@@ -130,9 +136,9 @@ def _add_legend(axes: Axes, seats: Sequence[str], tints: Sequence[str]) -> None:
     axes.legend(
         handles,
         [*seats, *tints, "last tile"],
-        loc="upper center",
-        bbox_to_anchor=(0.5, 0),
-        ncols=min(len(handles), 4),
+        loc="lower center",
+        borderaxespad=0,
+        ncols=min(len(handles), LEGEND_COLUMNS),
         fontsize="small",
         handlelength=1.2,
     )
