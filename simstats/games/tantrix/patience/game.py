@@ -68,8 +68,7 @@ class Patience(Game):
             Metric("first_tile", "First tile", category=True),
         ]
         if undecided:
-            alarm = "were left undecided by the search; a larger 'nodes' would settle more"
-            metrics.append(Metric(undecided, "Deals left undecided", rate=True, alarm=alarm))
+            metrics.append(Metric(undecided, "Deals left undecided", rate=True))
         if rules["diagnose"]:
             metrics.append(Metric("viable", "Tiles laid while a win was possible", headline=True))
         return metrics

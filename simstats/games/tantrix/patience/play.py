@@ -64,7 +64,7 @@ def write_result(batch: Batch, deal: Deal, table: Array, index: int) -> None:
     table[LONGEST, index] = board.longest[rules.colour]
     table[FIRST_TILE, index] = deal.stack[0]
     if rules.peek >= rules.tiles - 1:
-        table[UNDECIDED, index] = deal.seen.undecided
+        table[UNDECIDED, index] = deal.seen.undecided and not table[WIN, index]
     batch.done = index + 1
 
 

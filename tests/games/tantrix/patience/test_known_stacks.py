@@ -97,7 +97,7 @@ def test_what_is_won_under_strict_rules_is_winnable_under_looser_ones(settings):
 def test_a_search_that_runs_out_leaves_deals_undecided_and_widens_the_interval(name):
     found = simstats.run(name, policy="clairvoyant(nodes=5)", games=100, set={"peek": 13})
     won, undecided = found.metrics.loc["win"], found.metrics.loc["undecided"]
-    assert undecided["mean"] > 0.9
+    assert won["mean"] + undecided["mean"] == pytest.approx(1)
     assert won["mean"] < 0.2 and won["high"] > 0.95
 
 
