@@ -12,7 +12,7 @@ from simstats.reporting.cases import Case, Exact, Sampled, metrics_frame
 from simstats.reporting.changes import MOST_CASES_TOLD, Changes
 from simstats.reporting.differences import Differences
 from simstats.reporting.figures import estimates
-from simstats.reporting.spreads import describe_groups, describe_spreads
+from simstats.reporting.spreads import MOST_DISTRIBUTIONS, describe_groups, describe_spreads
 from simstats.simulation.setup import setting_text
 
 MOST_PANELS = 9
@@ -38,7 +38,10 @@ class Comparison:
         exhibit.tables += [*self.changes.tables(), self._results_table(), *self._rules_table()]
         shown = list(self.shown.values())
         if self.sampled:
-            exhibit.extend(describe_spreads(self.sampled, shown, self.how.scale == "log"))
+            most = (
+                1 if self.how.metrics else MOST_DISTRIBUTIONS
+            )  # a chosen list leads with its point
+            exhibit.extend(describe_spreads(self.sampled, shown, self.how.scale == "log", most))
             if not self.how.swept and (not self.how.metrics or any(each.group for each in shown)):
                 exhibit.extend(describe_groups(self.sampled))
         return exhibit

@@ -20,10 +20,13 @@ MOST_OVERLAID = 5
 
 
 def describe_spreads(
-    cases: Sequence[Sampled], shown: Sequence[Column], log: bool = False
+    cases: Sequence[Sampled],
+    shown: Sequence[Column],
+    log: bool = False,
+    most: int = MOST_DISTRIBUTIONS,
 ) -> Exhibit:
     exhibit = Exhibit()
-    for metric in [each for each in shown if not each.rate][:MOST_DISTRIBUTIONS]:
+    for metric in [each for each in shown if not each.rate][:most]:
         spreads = {
             case.label: (case.summary.histograms[metric.name], case.summary.effective_deals)
             for case in cases

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 GAPS = {"wspace": 0.08, "hspace": 0.06}
 MARKERS = "os^Dv<>"
-DASHES = ("-", "--", "-.", ":")
+DASHES = ("-", "--", "-.", ":", (0, (7, 4)))
 
 
 def fitted(label: str, width: int, lines: int = 2) -> str:

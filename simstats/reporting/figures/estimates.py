@@ -21,7 +21,7 @@ from simstats.reporting.figures.axes import (
 )
 from simstats.stats.intervals import Estimate
 from simstats.stats.wording import value_and_interval
-from simstats.style import BLUE, GREY, INK, PALETTE, new_figure
+from simstats.style import BLUE, FAINT, GREY, INK, PALETTE, new_figure
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -102,6 +102,8 @@ def grouped_bars(
             axes.plot(
                 [each.low, each.high], [place, place], "|-", color=INK, markersize=3, linewidth=0.8
             )
+    for row in range(1, len(rows), 2) if len(series) > 1 else ():
+        axes.axhspan(row - 0.5, row + 0.5, color=FAINT, alpha=0.4, linewidth=0, zorder=0)
     axes.axvline(0, color=GREY, linewidth=1)
     axes.use_sticky_edges = False
     axes.grid(axis="y", visible=False)
