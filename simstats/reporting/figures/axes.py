@@ -63,7 +63,7 @@ def format_axis(axis: Any, *, rate: bool, ticks: int = 5) -> None:
         return ("0" if digits == "-0" else digits.replace("-", "−")) + "%" * rate
 
     if axis.get_scale() == "log":
-        axis.set_minor_locator(type(axis.get_minor_locator())(subs=()))
+        axis.set_ticks([], minor=True)
     else:
         axis.get_major_locator().set_params(nbins=ticks, steps=[1, 2, 5, 10])
     axis.set_major_formatter(text)

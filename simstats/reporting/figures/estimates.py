@@ -60,7 +60,7 @@ def dots(labels: Sequence[str], shown: Sequence[Panel], *, log: bool, baseline: 
         axes.margins(x=0.08)
         format_axis(axes.xaxis, rate=panel.rate, ticks=5 if len(shown) == 1 else 3)
         if on_log:
-            axes.locator_params(axis="x", numticks=5)
+            axes.locator_params(axis="x", numticks=8 if len(shown) == 1 else 3)
         axes.set_xlabel(
             fitted(panel.title + " (log scale)" * on_log, 60 if len(shown) == 1 else 26)
         )
