@@ -22,7 +22,7 @@ ASSUMED_MACHINE = 8_000 * MEGABYTE
 # Fitted to solves of 11 to 14 tiles. A unit of work is one layout of one opening of 14 tiles.
 WORK_SHRINKS_BY = 1.9  # for each tile fewer
 SECONDS_PER_WORK = {False: 100e-6, True: 33e-6}  # by `holes`
-BOARDS_PER_WORK = {False: 30, True: 8}
+BOARDS_PER_WORK = {False: 30, True: 7}
 UNSHARED = 5  # a lone board costs this much more than in a solve, where openings share their work
 TILES_PER_POWER, UNSHARED_TIME = 2.8, 0.1  # the curve of `share_of_time`
 MOST_ADVICE_SECONDS = 20  # on one core: whether advice is exact must not depend on the machine

@@ -66,6 +66,7 @@ def test_perfect_wins_exactly_the_solved_number_of_deals():
     [
         ({"tiles": 10}, 2_924_536 / 3_628_800),
         ({"holes": False, "colour": "blue"}, stored_rate("no-holes")),
+        ({"holes": True}, stored_rate("holes")),
     ],
 )
 def test_simulated_perfect_play_agrees_with_the_exact_value(settings, exact):
@@ -79,7 +80,7 @@ def test_perfect_offers_the_planner_where_it_cannot_play(settings):
         wins("perfect", 1, **settings)
 
 
-@pytest.mark.parametrize(("holes", "colour"), [(False, "red"), (False, "yellow")])
+@pytest.mark.parametrize(("holes", "colour"), [(True, "red"), (False, "yellow")])
 def test_the_shipped_book_holds_best_moves(holes, colour):
     rules, generator = naive.rules_of(colour=colour, holes=holes), random.Random(1)
     workspace = perfect.workspace(rules)
