@@ -4,7 +4,6 @@ A *band* is a pair of edges. Given its band, a tile can lie in one way, or two i
 each way is a *pose*, numbered as the tile or, for the second way, as the tile plus `SECOND_POSE`.
 """
 
-from functools import cache
 from itertools import combinations, product
 
 import numpy as np
@@ -14,6 +13,7 @@ from simstats.games.tantrix.loops.shapes import HALF_TURN, Walks, loop_shapes, s
 from simstats.games.tantrix.tiles import BAND_ENDS, EDGES, PATTERN, PATTERNS, TILES
 from simstats.games.tantrix.tiles import FITTING_ROTATIONS as FITTING
 from simstats.kernel.jit import inline
+from simstats.kernel.once import built_once
 from simstats.kernel.records import Array, Record, address_of, field, pointer_to, record
 
 SECOND_POSE = 16
@@ -87,7 +87,7 @@ def walks_with(loops: Catalogue, cell: int, band: int) -> Array:
     return _set_at(start).words
 
 
-@cache
+@built_once
 def catalogue(tiles: int, colour: int, holes: bool) -> Catalogue:
     """Shared between threads, and never changed."""
     loops = Catalogue()

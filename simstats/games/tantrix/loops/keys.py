@@ -7,7 +7,6 @@ their own.
 """
 
 import hashlib
-from functools import cache
 from itertools import permutations, product
 
 import numpy as np
@@ -16,6 +15,7 @@ from simstats.games.tantrix.board import STEP, Board
 from simstats.games.tantrix.loops.shapes import HALF_TURN
 from simstats.games.tantrix.tiles import COLOURS, EDGE_COLOUR, EDGES, TILES
 from simstats.kernel.jit import inline, kernel
+from simstats.kernel.once import built_once
 from simstats.kernel.records import Array, Record, field, pointer_to, record, scratch
 
 LANES = 4  # mirrored or not, with the two other colours swapped or not
@@ -40,7 +40,7 @@ new_lanes = scratch(Lanes)
 codes_at = pointer_to(Codes)
 
 
-@cache
+@built_once
 def codes_for(tiles: int, colour: int) -> Codes:
     """Colours that play alike get the same keys, so one table of moves serves them all."""
     symmetries, codes = _symmetries(tiles, colour), Codes()

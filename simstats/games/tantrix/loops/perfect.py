@@ -1,9 +1,7 @@
 """The policy `perfect`: the book's move early in the deal, and an exact search after that."""
 
 import lzma
-from functools import cache
 from pathlib import Path
-from threading import Lock
 
 from simstats.errors import InputError
 from simstats.games.contract import Effort
@@ -17,13 +15,13 @@ from simstats.games.tantrix.loops.team import Team
 from simstats.games.tantrix.patience.rules import PatienceView
 from simstats.games.tantrix.tiles import TILES
 from simstats.kernel.jit import kernel
+from simstats.kernel.once import built_once
 from simstats.kernel.records import Record, address_of, field, pointer_to, record
 
 BOOKS = Path(__file__).parent / "books"
 MOST_TILES_ON_THE_SPOT = 12
 PLAYING_BYTES = 1 << 20
 SOLVING_BYTES = 32  # times four for each tile
-_writing = Lock()
 
 
 @record
@@ -54,8 +52,7 @@ def workspace(rules: Rules) -> Player:
             "perfect plays with a hidden stack, so peek must be 0."
             " Try planner, or clairvoyant with the whole stack in view."
         )
-    with _writing:
-        pages = _pages(rules["tiles"], rules["colour"], rules["forced"], rules["holes"])
+    pages = _pages(rules["tiles"], rules["colour"], rules["forced"], rules["holes"])
     player, search = Player(), new_search(rules, new_table(PLAYING_BYTES))
     open_book(player.book, pages, search.rules)
     player.search, player.kept = address_of(search), (search, pages)
@@ -66,7 +63,7 @@ def book_path(holes: bool) -> Path:
     return BOOKS / ("holes-allowed.xz" if holes else "holes-banned.xz")
 
 
-@cache
+@built_once
 def _pages(tiles: int, colour: str, forced: bool, holes: bool) -> Pages:
     if tiles <= MOST_TILES_ON_THE_SPOT:
         rules = {"tiles": tiles, "colour": colour, "forced": forced, "holes": holes, "peek": 0}

@@ -5,9 +5,6 @@ adding up the prospects of the layouts that are left. Early on only layouts with
 they are few and compact. The first moves are worked out once, as a book.
 """
 
-from functools import cache
-from threading import Lock
-
 import numpy as np
 
 from simstats.games.options import Rules
@@ -42,6 +39,7 @@ from simstats.games.tantrix.patience.rules import PatienceRules, PatienceView
 from simstats.games.tantrix.tiles import TILES
 from simstats.kernel.bits import count_bits, lowest_bit
 from simstats.kernel.jit import inline, kernel
+from simstats.kernel.once import built_once
 from simstats.kernel.records import (
     Array,
     Record,
@@ -60,7 +58,6 @@ NARROWING = 4  # of those that weigh at least this fraction of the heaviest
 EVEN_CHANCE = CERTAIN // 5  # the sum of prospects that is taken for a chance of one half
 NEXT_TILE = (1 << QUEUE_BITS) - 1
 WITHOUT_HOLES, ALL_WINNING = 0, 1
-_writing = Lock()
 
 
 @record
@@ -102,8 +99,7 @@ def planner(view: PatienceView) -> int:
 
 def workspace(rules: Rules) -> Planner:
     settings = rules["tiles"], rules["colour"], rules["forced"], rules["holes"]
-    with _writing:
-        own, pages = _new_planner(*settings), _pages(*settings)
+    own, pages = _new_planner(*settings), _pages(*settings)
     open_book(own.book, pages, own.rules)
     return own
 
@@ -120,7 +116,7 @@ def _new_planner(tiles: int, colour: str, forced: bool, holes: bool) -> Planner:
     return own
 
 
-@cache
+@built_once
 def _pages(tiles: int, colour: str, forced: bool, holes: bool) -> Pages:
     own = _new_planner(tiles, colour, forced, holes)
 

@@ -1,7 +1,5 @@
 """A guess at the chance of completing a layout, from its shape and its filled positions alone."""
 
-from functools import cache
-
 import numpy as np
 
 from simstats.games.tantrix.board import FORCING_NEIGHBOURS, STEP
@@ -10,6 +8,7 @@ from simstats.games.tantrix.loops.weights import touching_sets
 from simstats.games.tantrix.tiles import TILES
 from simstats.kernel.bits import count_bits
 from simstats.kernel.jit import kernel
+from simstats.kernel.once import built_once
 from simstats.kernel.records import Array
 
 CERTAIN = 0xFFFF
@@ -19,7 +18,7 @@ PRECISION = 16
 LETS_PASS = np.array([256, 256, 256, 128, 192, 224, 240])
 
 
-@cache
+@built_once
 def prospects(tiles: int, colour: int, holes: bool, forced: bool) -> Array:
     """[shape, filled] -> the chance, out of `CERTAIN`, and never 0."""
     shapes = loop_shapes(tiles, colour, holes).one_of_each_shape()

@@ -6,12 +6,12 @@ mirroring, have the same *shape*, and number their cells alike by *position*.
 """
 
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
 from simstats.games.tantrix.board import CENTRE, STEP, WIDTH, Board, has_hole
 from simstats.games.tantrix.tiles import BAND_ENDS, EDGES
+from simstats.kernel.once import built_once
 from simstats.kernel.records import Array
 
 TURNS = range(-2, 3)
@@ -30,7 +30,7 @@ class Walks:
         return self.cells[np.unique(self.shape, return_index=True)[1]]
 
 
-@cache
+@built_once
 def loop_shapes(tiles: int, colour: int, holes: bool) -> Walks:
     """Every walk that uses the bands of tiles 1 to `tiles` once each."""
     shapes = _shapes(tiles, colour)
@@ -50,7 +50,7 @@ def steps_from_centre(cells: Array) -> tuple[Array, Array]:
     return cells % WIDTH - CENTRE % WIDTH, cells // WIDTH - CENTRE // WIDTH
 
 
-@cache
+@built_once
 def _shapes(tiles: int, colour: int) -> Array:
     """[shape, position] -> turn."""
     ends = BAND_ENDS[colour, 1 : tiles + 1, 0].astype(np.int64)

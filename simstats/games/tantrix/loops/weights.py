@@ -1,7 +1,5 @@
 """What a layout is worth, going by its shape alone and by which of its positions are filled."""
 
-from functools import cache
-
 import numpy as np
 
 from simstats.games.tantrix.board import MOST_PLACEMENTS, STEP, Board, Placements
@@ -19,6 +17,7 @@ from simstats.games.tantrix.loops.shapes import loop_shapes
 from simstats.games.tantrix.patience.rules import PatienceRules, list_moves
 from simstats.games.tantrix.tiles import TILES
 from simstats.kernel.jit import inline, kernel
+from simstats.kernel.once import built_once
 from simstats.kernel.records import Array, Record, field, pointer_to, record
 
 # [tiles left] -> the low bits that a number of orders loses, rounding up, to fit 16 bits
@@ -41,7 +40,7 @@ OPTIONS = MOST_PLACEMENTS + 1
 _shape_at = pointer_to(ShapeWeights)
 
 
-@cache
+@built_once
 def connected_orders(tiles: int, colour: int, holes: bool) -> Array:
     """[shape, filled] -> in how many orders the other cells can be filled, each touching a tile.
 

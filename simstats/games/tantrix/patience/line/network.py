@@ -3,7 +3,6 @@
 It only adds, multiplies and divides, in a fixed order, so every machine gets the same answer.
 """
 
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +17,7 @@ from simstats.games.tantrix.patience.line.clues import CLUES, Clues, describe
 from simstats.games.tantrix.patience.rules import PatienceRules, is_won
 from simstats.games.tantrix.tiles import TILES
 from simstats.kernel.jit import inline, kernel
+from simstats.kernel.once import built_once
 from simstats.kernel.records import Array, Record, clear_record, field, record, scratch
 
 UNITS = 32
@@ -52,7 +52,7 @@ def add_units(context: Any, target: Any, source: Any) -> Any:
     return types.void(target, source), generate
 
 
-@cache
+@built_once
 def trained_network() -> Network:
     network = Network()
     network.rows["level"] = np.load(WEIGHTS_FILE)
