@@ -30,7 +30,7 @@ class Metric:
     headline: bool = False  # shown first, compared and drawn by default
     seat: int | None = None  # set if the name is FAMILY_SEAT, as in score_1
     widened_by: str = ""  # a rate of undecided games, any of which might count towards this one
-    alarm: str = ""  # if the metric is ever above 0, reports warn: "x% of games {alarm}"
+    alarm: str = ""  # if the metric is ever above 0, reports warn: "m of n games {alarm}"
     group: str = ""  # metrics that add up to a whole share a group title, and one chart
     category: bool = False  # a name rather than an amount: to split by, never to average
     meaning: str = ""  # if the label does not explain itself: "how often ..."

@@ -85,7 +85,8 @@ class Sampled:
             )
         for name, metric in self.metrics.items():
             if metric.alarm and summary.moments[name].total:
-                warnings.append(f"{self.words(name)} of the games {metric.alarm}.")
+                count = f"{round(self.estimate(name).mean * summary.games):,} of {summary.games:,}"
+                warnings.append(f"{count} games {metric.alarm}.")
             if metric.widened_by and summary.moments[metric.widened_by].total:
                 warnings.append(
                     f"{self.words(metric.widened_by)} of the deals were left undecided. "

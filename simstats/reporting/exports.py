@@ -25,7 +25,9 @@ def figure_bytes(figure: Figure, kind: str) -> bytes:
     # Charts have few colours, and a palette makes the page a third of the size.
     small = io.BytesIO()
     picture = Image.open(buffer).convert("RGB")
-    picture.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(small, "png")
+    picture.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=50_000, dither=Image.Dither.NONE).save(
+        small, "png"
+    )
     return small.getvalue()
 
 

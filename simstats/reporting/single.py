@@ -32,8 +32,8 @@ def _finding(case: Sampled, metric: Column) -> str:
     value, interval = value_and_interval(estimate, rate=metric.rate)
     if not estimate.reach:
         return f"{metric.label}: {value} in every game."
-    if metric.rate and not estimate.mean:
-        return f"{metric.label}: none seen, so the rate is {value} (95% limit)."
+    if metric.rate and estimate.mean in (0, 1):
+        return f"{metric.label}: {interval}, so the rate is {value} (95% limit)."
     return (
         f"{metric.label}: {value}{'' if metric.rate else ' on average'} (95% interval {interval})."
     )

@@ -63,6 +63,10 @@ def value_and_interval(estimate: Estimate, *, rate: bool) -> tuple[str, str]:
             f"below {number(math.ceil(bound * 10**places) / 10**places, places)}{unit}",
             "none seen",
         )
+    if estimate.mean == 1 and estimate.low < 1:
+        places = max(0, 1 - math.floor(math.log10(100 - 100 * estimate.low)))
+        bound = math.floor(100 * estimate.low * 10**places) / 10**places
+        return f"above {number(bound, places)}%", "no exception seen"
     return _parts(estimate, scale, unit, False)
 
 

@@ -55,6 +55,7 @@ def test_quantile_intervals_cover():
 @pytest.mark.parametrize(
     ("estimate", "rate", "words"),
     [
+        (rate_estimate(Moments(1000, 1000, 1000)), True, "above 99.63% (no exception seen)"),
         (rate_estimate(Moments(1000, 0, 0)), True, "below 0.37% (none seen)"),
         (
             rate_estimate(Moments(10**6, 10**6 - 1, 10**6 - 1)),

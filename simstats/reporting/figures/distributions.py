@@ -63,6 +63,7 @@ def histograms(title: str, spreads: Mapping[str, Spread]) -> Figure:
         right.fill_between(steps, *band, color=style["color"], alpha=0.22, linewidth=0)
         handles += right.plot(steps, curve, linewidth=1.3, **style)
     width = edges[1] - edges[0]
+    left.set_ylim(bottom=0)
     left.set_ylabel("Share of games" + (f" (bins of {width:,.0f})" if width >= 2 else ""))
     right.set_ylabel("Share at or below")
     for axes in (left, right):

@@ -176,7 +176,7 @@ def win_matrix(names: Sequence[str], wins: Mapping[tuple[int, int], Estimate]) -
         rates[row, column] = estimate.mean
         value, interval = value_and_interval(estimate, rate=True)
         text = f"{value}\n{interval}" if len(names) <= 4 else value
-        colour = "white" if abs(estimate.mean - 0.5) > 0.3 else INK
+        colour = "white" if abs(estimate.mean - 0.5) > 0.28 else INK
         axes.text(column, row, text, ha="center", va="center", color=colour, fontsize=8.5)
     axes.imshow(rates, cmap="RdBu", vmin=0, vmax=1, aspect="auto")
     axes.grid(visible=False)
