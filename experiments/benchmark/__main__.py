@@ -16,7 +16,7 @@ def main() -> None:
     parser.add_argument("--patience", type=Path, metavar="PROGRAM", help=yardstick)
     parser.add_argument("--triominos", type=Path, metavar="PROGRAM", help=yardstick)
     parser.add_argument("--only", nargs="+", choices=SECTIONS, default=list(SECTIONS))
-    parser.add_argument("--repeats", type=int, default=5, help="timings to take the median of")
+    parser.add_argument("--repeats", type=int, default=9, help="timings of each speed")
     given = parser.parse_args()
     programs = {"line-patience": given.patience, "triominos": given.triominos}
     if missing := [path for path in programs.values() if path and not path.is_file()]:

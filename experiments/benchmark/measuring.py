@@ -53,10 +53,19 @@ def naive(play: Callable[[random.Random], object]) -> Rate:
     return rate
 
 
-def medians(rates: Mapping[str, Rate], repeats: int) -> dict[str, float]:
+def in_turns(rates: Mapping[str, Rate], repeats: int) -> dict[str, list[float]]:
     """The contenders take turns, so that a change in the machine's speed hits them all."""
     rounds = [{name: rate() for name, rate in rates.items()} for _ in range(repeats)]
-    return {name: statistics.median(each[name] for each in rounds) for name in rates}
+    return {name: [each[name] for each in rounds] for name in rates}
+
+
+def speed_row(found: Mapping[str, list[float]], name: str, baseline: str) -> tuple[str, str, str]:
+    """The fastest timing, since other work on the host only ever slows one, and the median."""
+    best, median = max(found[name]), statistics.median(found[name])
+    ratios = best / max(found[baseline]), median / statistics.median(found[baseline])
+    first, second = (f"{each:,.2f}" if each >= 0.1 else f"{each:.2g}" for each in ratios)
+    ratio = "" if name == baseline else f"{first} ({second}) × {baseline.rpartition(', ')[2]}"
+    return name, f"{best:,.0f}/s ({median:,.0f})", ratio
 
 
 # A child's peak memory starts from its parent's, so a small parent stands between.

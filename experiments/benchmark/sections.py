@@ -7,7 +7,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from experiments.benchmark.measuring import command, logged, medians, naive, program, seconds
+from experiments.benchmark.measuring import (
+    command,
+    in_turns,
+    logged,
+    naive,
+    program,
+    seconds,
+    speed_row,
+)
 from experiments.policies import patience as patience_examples
 from experiments.policies import triominos as triominos_examples
 from simstats.games.tantrix.discovery.first import first_solution
@@ -20,7 +28,7 @@ from tests.games.triominos import oracle as triominos_oracle
 
 Rows = Iterator[tuple[str, str, str]]
 MILLION = 10**6
-BATCHES = {"line-patience": 16 * 2**17, "triominos": 12 * 2**15}  # a few seconds of each
+BATCHES = {"line-patience": 8 * 2**17, "triominos": 10 * 2**15}  # a few seconds of each
 
 
 @dataclass(frozen=True)
@@ -40,31 +48,19 @@ def speed(settings: Settings) -> Rows:
     }
     for game, games in BATCHES.items():
         path = settings.programs[game]
-        baseline = "the yardstick" if path else "the naive engine"
+        baseline, one = (
+            f"{game}, {'the yardstick' if path else 'the naive engine'}",
+            f"{game}, one worker",
+        )
         rates = {
-            "baseline": program(path, games // 2) if path else naive(oracles[game]),
-            "one": logged(game, games),
-            "two": logged(game, 2 * games, workers=2),
-            "copy": logged(game, games, policy=copies[game]),
+            baseline: program(path, games // 2) if path else naive(oracles[game]),
+            one: logged(game, games),
+            f"{game}, two workers": logged(game, 2 * games, workers=2),
+            f"{game}, a user's compiled copy": logged(game, games, policy=copies[game]),
         }
-        found = medians(rates, settings.repeats)
-        one = found["one"]
-        yield f"{game}, {baseline}", f"{found['baseline']:,.0f}/s", ""
-        yield (
-            f"{game}, greedy, one worker",
-            f"{one:,.0f}/s",
-            f"{one / found['baseline']:,.2f} × {baseline}",
-        )
-        yield (
-            f"{game}, greedy, two workers",
-            f"{found['two']:,.0f}/s",
-            f"{found['two'] / one:.2f} × one worker",
-        )
-        yield (
-            f"{game}, a user's compiled greedy",
-            f"{found['copy']:,.0f}/s",
-            f"{found['copy'] / one:.2f} × built-in",
-        )
+        found = in_turns(rates, settings.repeats)
+        for name in rates:
+            yield speed_row(found, name, baseline if name in (baseline, one) else one)
 
 
 def policies(settings: Settings) -> Rows:
@@ -85,19 +81,16 @@ def policies(settings: Settings) -> Rows:
             "loop-patience", 20_000, policy="planner", set=no_holes
         ),
         "loop-patience, perfect, no holes": logged(
-            "loop-patience", 5000, policy="perfect", set=no_holes
+            "loop-patience", 30_000, policy="perfect", set=no_holes
         ),
-        "loop-patience, perfect": logged("loop-patience", 3000, policy="perfect"),
+        "loop-patience, perfect": logged("loop-patience", 30_000, policy="perfect"),
         "flower": logged("flower", 50_000),
         "discovery": logged("discovery", 300),
     }
-    found = medians(rates, min(settings.repeats, 3))
-    for name, rate in found.items():
-        baseline = "triominos, greedy" if name.startswith("triominos") else "line-patience, greedy"
-        yield (
-            name,
-            f"{rate:,.0f}/s",
-            "" if name == baseline else f"{rate / found[baseline]:.2g} × {baseline}",
+    found = in_turns(rates, min(settings.repeats, 3))
+    for name in rates:
+        yield speed_row(
+            found, name, "triominos, greedy" if "triominos" in name else "line-patience, greedy"
         )
 
 

@@ -7,7 +7,6 @@ unbroken run of games from 0, and results and errors do not depend on the number
 import math
 import time
 from collections import deque
-from collections.abc import Iterator
 from concurrent.futures import Future, wait
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
@@ -19,6 +18,7 @@ from simstats.logs.reading import missing_words, slice_deals
 from simstats.logs.summary import Summary
 from simstats.logs.writing import LogWriter, open_log
 from simstats.progress import Job, Reporter
+from simstats.simulation.batching import batches
 from simstats.simulation.setup import Setup
 from simstats.simulation.stopping import Goal
 from simstats.simulation.threads import Pool, ThreadPool
@@ -26,8 +26,6 @@ from simstats.simulation.worker import Control, Outcome
 
 POLL_SECONDS = 0.1
 GRACE_SECONDS = 0.4  # for stopped batches to hand in their finished games
-PLAIN_PYTHON_BATCH = 2**12
-SMALLEST_USERS_BATCH = 2**3
 
 
 @dataclass(frozen=True)
@@ -69,29 +67,6 @@ def _make_pool(setup: Setup, resources: Resources, keep: bool) -> Pool:
     from simstats.simulation.cluster import ClusterPool
 
     return ClusterPool(setup, resources.scheduler, keep, resources.reporter)
-
-
-def batches(setup: Setup, span: Part) -> Iterator[Part]:
-    """Cut a span of deals into batches, the same way on every machine."""
-    game = setup.game
-    usual = next(each for each in game.policies if each.name == game.default_policy).batch
-    largest = min(
-        each.built_in.batch
-        if each.built_in
-        else min(usual, PLAIN_PYTHON_BATCH if each.is_plain_python else usual)
-        for each in setup.players
-    )
-    if setup.manifest.details:
-        largest = min(largest, PLAIN_PYTHON_BATCH)
-    start = span.start
-    while start < span.stop:
-        size = largest
-        if not all(player.built_in for player in setup.players):
-            # A user's policy may be slow, so a batch is a small share of the run so far.
-            size = min(largest, max(SMALLEST_USERS_BATCH, 1 << start.bit_length() >> 3))
-        stop = min(span.stop, (start // size + 1) * size)
-        yield Part(start, stop)
-        start = stop
 
 
 class _Run:

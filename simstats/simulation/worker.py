@@ -16,6 +16,8 @@ from simstats.simulation.bridges import NotAnIndex, Seat
 from simstats.simulation.plugins import describe
 from simstats.simulation.setup import Setup, command_line, policy_column
 
+MARGIN = 128  # bytes
+
 
 @dataclass
 class Outcome:
@@ -35,7 +37,8 @@ class Control:
         self.stopped = False
 
     def new_batch(self) -> Batch:
-        batch = Batch()
+        # Written at every move, so it must not share a cache line with another worker's.
+        batch = Batch.from_buffer(bytearray(Batch.dtype.itemsize + 2 * MARGIN), MARGIN)
         self.batches.append(batch)
         if self.stopped:
             batch.stop = True
