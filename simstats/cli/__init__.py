@@ -1,5 +1,6 @@
 """The command line: a thin layer over the public functions, which it imports only when needed."""
 
+import gc
 import os
 import sys
 from contextlib import suppress
@@ -7,7 +8,13 @@ from contextlib import suppress
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
 
+OBJECTS_BETWEEN_COLLECTIONS = 200_000
+
+
 def main() -> None:
+    # The libraries make millions of lasting objects, and searching those for garbage again and
+    # again would take a quarter of a short run.
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     try:
         from simstats.cli.app import app
 
@@ -17,6 +24,7 @@ def main() -> None:
     except SystemExit as exit_request:
         if isinstance(exit_request.code, int) and exit_request.code:
             _leave_at_once(exit_request.code)
+        gc.freeze()
         raise
 
 
