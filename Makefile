@@ -30,6 +30,7 @@ reports: $(STUDIES)
 $(STUDIES): .venv/installed
 	$(BIN)/simstats study experiments/$@.toml --out $(LOGS)/$@
 	$(BIN)/simstats report $(LOGS)/$@ --out reports/$@
+	rm -f reports/$@/figures/*.svg reports/$@/figures/*.pdf
 
 # Each stored solution names the command that makes it.
 solved: .venv/installed
