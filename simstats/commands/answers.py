@@ -18,7 +18,7 @@ from simstats.inputs.values import quantity
 from simstats.reporting.result import Result
 from simstats.reporting.sections import Section
 from simstats.simulation.rulebook import Rulebook, RulesSource, find_rulebook
-from simstats.simulation.runner import Resources
+from simstats.simulation.runner import Interrupted, Resources
 from simstats.simulation.setup import setting_text
 
 BYTES: dict[str, float] = {"": 1, "b": 1}
@@ -65,8 +65,11 @@ def solution_of(
     rules = {option.name: option.default for option in game.solve_options} | rulebook.resolve(
         game, settings
     )
-    with _effort(game, means, memory, checkpoint) as effort:
-        solution = game.solve(rules, given, effort)
+    try:
+        with _effort(game, means, memory, checkpoint) as effort:
+            solution = game.solve(rules, given, effort)
+    except KeyboardInterrupt:
+        raise Interrupted("Interrupted. The same command resumes from any checkpoint.") from None
     words = [
         word for name, value in given.items() for word in ("--set", f"{name}={setting_text(value)}")
     ]

@@ -157,7 +157,7 @@ def change_in_words(difference: Difference, metric: Column) -> str:
 
 
 def _saved(gain: float, games: int) -> str:
-    return number(float(f"{(gain - 1) * games:.2g}"), 0)
+    return number(float(f"{max(0, gain - 1) * games:.2g}"), 0)
 
 
 def _effect_in_words(difference: Difference) -> str:

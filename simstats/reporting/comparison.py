@@ -86,7 +86,7 @@ class Comparison:
             return Plot(f"{subject} by {self.how.swept}", caption, draw)
         log, labels = self.how.scale == "log", [case.label for case in self.cases]
         caption = "Means with 95% intervals, which are often narrower than the dot."
-        caption += " Diamonds are exact." * exact + " The dotted line is the first case." * (
+        caption += " Open diamonds are exact." * exact + " The dotted line is the first case." * (
             len(panels) > 1
         )
         if any(

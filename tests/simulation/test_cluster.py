@@ -5,21 +5,21 @@ import sys
 import threading
 import time
 
+import distributed
 import pytest
+from dask import config as dask_config
 
 import simstats
 from simstats.simulation import cluster
 from tests.support import parts, rows
-
-distributed = pytest.importorskip("distributed")
-pytestmark = pytest.mark.xdist_group("cluster")
 
 
 @pytest.fixture(scope="module")
 def dask(tmp_path_factory):
     elsewhere = tmp_path_factory.mktemp("worker")
     settings = {"n_workers": 0, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
-    with distributed.LocalCluster(**settings) as scheduler:
+    impatient = dask_config.set({"distributed.comm.timeouts.connect": "5s"})  # for the lost worker
+    with impatient, distributed.LocalCluster(**settings) as scheduler:
         address = scheduler.scheduler_address
         command = [
             sys.executable,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -35,11 +35,6 @@ class Panel:
     estimates: Sequence[Estimate | None]  # one a case
 
 
-def _dot(axes: Axes, estimate: Estimate, row: float, **style: Any) -> Any:
-    axes.plot([estimate.low, estimate.high], [row, row], "|-", color=style["color"], markersize=9)
-    return axes.plot(estimate.mean, row, linestyle="none", markersize=5.5, **style)[0]
-
-
 def dots(labels: Sequence[str], shown: Sequence[Panel], *, log: bool, baseline: bool) -> Figure:
     """A row for each case and a panel for each metric."""
     height = len(labels) * row_height(labels) + (0.7 if len(shown) == 1 else 0.85)
@@ -51,9 +46,11 @@ def dots(labels: Sequence[str], shown: Sequence[Panel], *, log: bool, baseline: 
         for row, estimate in enumerate(panel.estimates):
             if estimate and panel.rate and estimate.mean == 0 and estimate.high > 0:
                 axes.plot(estimate.high, row, "<", color=BLUE)
+            elif estimate and estimate.low == estimate.high:
+                axes.plot(estimate.mean, row, "D", color=INK, markerfacecolor="white")
             elif estimate:
-                marker = "D" if estimate.low == estimate.high else "o"
-                _dot(axes, estimate, row, color=BLUE, marker=marker)
+                axes.plot([estimate.low, estimate.high], [row, row], "|-", color=BLUE, markersize=9)
+                axes.plot(estimate.mean, row, "o", color=BLUE, markersize=5.5)
         if baseline and panel.estimates[0] and panel.estimates[0].mean:
             axes.axvline(panel.estimates[0].mean, color=GREY, linestyle=":", linewidth=1)
         name_rows(axes, labels)

@@ -39,7 +39,3 @@ def deal_hand(seed: int, game: int, round_index: int) -> int:
     for place in range(HAND):
         hand |= 1 << stack.tiles[place]
     return hand
-
-
-def tiles_in(hand: int) -> list[int]:
-    return [tile for tile in range(1, TILES + 1) if hand >> tile & 1]

@@ -8,7 +8,7 @@ from simstats.games.contract import Sample
 from simstats.games.tantrix.diary import NOTED_TRIES
 from simstats.games.tantrix.flower.counting import count_flowers
 from simstats.games.tantrix.flower.luck import share_of_deal, what_the_deal_decides
-from simstats.games.tantrix.flower.rules import deal_hand, tiles_in
+from simstats.games.tantrix.flower.rules import deal_hand
 from simstats.games.tantrix.flower.toolkit import FLOWER_CELLS, fits_after
 from simstats.style import styled
 from tests.games.tantrix.box_oracle import FLOWER, flower_moves, table_of
@@ -47,7 +47,8 @@ def test_a_replayed_match_follows_the_rules_and_the_log(index):
     steps = playthrough.steps
     times = steps.groupby(["round", "seat"])["try"].max().unstack()
     for (number, seat), search in steps.groupby(["round", "seat"]):
-        hand = set(tiles_in(deal_hand(0, index, number - 1)))
+        dealt = deal_hand(0, index, number - 1)
+        hand = {tile for tile in range(1, 15) if dealt >> tile & 1}
         if search["try"].max() <= NOTED_TRIES:
             check_search(search, set(range(1, 15)) - hand if seat else hand)
     wins = [(times[0] < times[1]).sum(), (times[1] < times[0]).sum()]
