@@ -5,6 +5,7 @@ A batch comes back as the bytes of its Parquet part, so only the client needs th
 
 import dataclasses
 import hashlib
+import logging
 import platform
 import sys
 import threading
@@ -151,5 +152,9 @@ class ClusterPool:
         return future
 
     def close(self) -> None:
+        # With the scheduler gone, Dask would log a traceback on top of our own message.
+        logger = logging.getLogger("distributed.client")
+        was_disabled, logger.disabled = logger.disabled, True
         with suppress(Exception):
             self._client.close(timeout=1)
+        logger.disabled = was_disabled
