@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from simstats.commands.arguments import Count, Place, Settings, optional_path, resources
-from simstats.commands.pictures import deliver
+from simstats.commands.pictures import deliver, picture_or_folder
 from simstats.errors import InputError
 from simstats.exhibits import Exhibit
 from simstats.games import all_games, find_game
@@ -41,7 +41,7 @@ def solve(
     progress: bool = False,
 ) -> Result:
     """Exact answers, computed afresh. `out` is a picture file, or a folder for a report."""
-    found = find_game(game)
+    found, out = find_game(game), picture_or_folder(out)
     settings = parse_settings([*found.options, *found.solve_options], set or {})
     limit = None if memory is None else int(quantity("memory", memory, BYTES, "500MB or 8GB"))
     means = resources(workers, None, progress)
@@ -93,7 +93,7 @@ def advise(
     progress: bool = False,
 ) -> Result:
     """Whether a stack can be won, or each move's chance. `table` is text, or a file's Path."""
-    found = find_game(game)
+    found, out = find_game(game), picture_or_folder(out)
     resolved = find_rulebook(found, rules).resolve(found, parse_settings(found.options, set or {}))
     given = {
         "stack": stack,
@@ -110,6 +110,7 @@ def score(
     file: Place, *, rules: RulesSource = None, set: Settings = None, out: Place | None = None
 ) -> Result:
     """Referee a recorded round: each move's points. The first illegal move is an InputError."""
+    out = picture_or_folder(out)
     game = next(each for each in all_games().values() if type(each).referee is not Game.referee)
     rulebook, settings = find_rulebook(game, rules), parse_settings(game.options, set or {})
     resolved, text = rulebook.resolve(game, settings), read_text(user_path(file), "recorded round")
@@ -128,6 +129,6 @@ def _effort(
         yield Effort(means.workers, memory, checkpoint, means.reporter.say, job.advance)
 
 
-def _result(title: str, exhibit: Exhibit, out: Place | None, command: str = "") -> Result:
+def _result(title: str, exhibit: Exhibit, out: Path | None, command: str = "") -> Result:
     result = Result(title, [Section("", "", exhibit)], exhibit.data, command=command)
-    return deliver(result, optional_path(out))
+    return deliver(result, out)

@@ -1,5 +1,6 @@
 """One game, move by move."""
 
+import dataclasses
 import math
 from collections.abc import Sequence
 from functools import partial
@@ -77,6 +78,12 @@ def replay(
     playthrough, row = interruptibly(lambda: Worker(setup).replay(number, Control()))
     if is_logged:
         _check_against_log(folder, number, row)
+    if setup.manifest.weighted:
+        caveat = (
+            "Importance sampling steers games towards wins; this one has the weight "
+            f"{row['weight']:.3g}."
+        )
+        playthrough = dataclasses.replace(playthrough, outcome=f"{playthrough.outcome} {caveat}")
     count = len(playthrough.round_ends)
     rounds = range(count) if round is None else [whole_number("round", round, 1, count) - 1]
     title = f"Game {number} of {title_of(setup.manifest)}, seed {setup.manifest.seed}"

@@ -93,7 +93,8 @@ class Sampled:
                     f"The interval of {name} allows for either outcome."
                 )
         for metric in self.manifest.metrics:
-            if metric.name in shown and not summary.is_trusted(metric):
+            is_seen = summary.moments[metric.name].total != 0
+            if metric.name in shown and is_seen and not summary.is_trusted(metric):
                 warnings.append(
                     f"The interval of {metric.name} cannot be trusted: its effective sample size "
                     "is "

@@ -40,6 +40,7 @@ def test_json_is_one_strict_document_even_for_one_game():
         ("tournament duel --policy random,greedy --games 100", "Ratings, strongest first: greedy"),
         ("solve discovery --set tiles=9", "114"),
         ("advise loop-patience --set tiles=4 --stack 1,2,3,4", "won"),
+        ("replay loop-patience 3 --policy random --method importance", "has the weight"),
         ("replay triominos 3 --round 2", "Game 3 of triominos"),
     ],
 )
@@ -79,6 +80,7 @@ def test_a_command_prints_its_answer(here, words, expected):
         ("report absent", "no folder absent"),
         ("report .", "not a simstats log"),
         ("replay duel 0 --out game.mp4", "use one of"),
+        ("solve discovery --out x.jpg", "use one of .png"),
         ("solve triominos", "no exact solver"),
         ("study absent.toml", "absent.toml: No such file"),
     ],
@@ -109,3 +111,18 @@ def test_a_logged_round_is_written_refereed_and_animated(here):
     assert cli("replay", "log", 2, "--out", "round.gif").exit_code == 0
     assert 1 < Image.open("round.gif").n_frames <= len(replayed["moves"])
     assert "from 0 to 2, not '3'" in cli("replay", "log", 3).stderr
+
+
+def test_an_answer_with_nothing_to_draw_is_still_an_answer(here):
+    result = cli(
+        "solve", "discovery", "--set", "tiles=3", "--colour", "red", "--out", "a.png", "--json"
+    )
+    assert (result.exit_code, json.loads(result.stdout)["solutions"]) == (0, 0)
+    assert "a.png was not written" in result.stderr
+
+
+def test_advice_on_an_empty_table_is_the_solvers_figure():
+    rules = ("loop-patience", "--set", "tiles=8", "--colour", "blue", "--json")
+    won = json.loads(cli("solve", *rules).stdout)["deals_won_by_first_tile"]["3"]
+    advice = json.loads(cli("advise", *rules, "--hand", 3).stdout)
+    assert (advice["exact"], advice["moves"][0]["chance"]) == (True, pytest.approx(won / 5040))

@@ -1,6 +1,7 @@
 """Scoring a round that someone played at a real table."""
 
 import re
+from difflib import get_close_matches
 from typing import Any
 
 import pandas as pd
@@ -42,8 +43,12 @@ def referee(game: Game, rules: Rules, given: Rules, text: str) -> Exhibit:
         else:
             readings.append(umpire)
     if not readings:
-        raise InputError(str(max(errors, key=lambda error: error.rank)))
+        raise InputError(
+            f"{max(errors, key=lambda error: error.rank)}{_misspelling(names, entries)}"
+        )
     exhibit = _verdict(readings[0])
+    if not any(dealt) and any(entry.action != "place" for entry in turns):
+        exhibit.findings.append("Without deal rows, draws and passes are taken on trust.")
     if len({tuple(umpire.view.scores) for umpire in readings}) > 1:
         exhibit.findings.append(
             "The moves also fit with the first tile turned another way, and would then score "
@@ -64,6 +69,16 @@ def _player_names(entries: list[Entry], players: int | None) -> list[str]:
         allowed = f"players is {players}" if players else "at most 6 can play"
         raise InputError(f"The file names {len(names)} players, but {allowed}.")
     return names + [f"(seat {seat})" for seat in range(len(names), players or 2)]
+
+
+def _misspelling(names: list[str], entries: list[Entry]) -> str:
+    """A misspelt name makes an extra player, who then seems to miss an earlier turn."""
+    for name in names:
+        lines = [entry.line for entry in entries if entry.player.casefold() == name.casefold()]
+        near = get_close_matches(name, [other for other in names if other != name], 1, 0.75)
+        if len(lines) == 1 and near and not NUMBERED.fullmatch(name):
+            return f" Only line {lines[0]} names {name}: is that {near[0]}?"
+    return ""
 
 
 def _hands(entries: list[Entry], action: str, seat_of: dict[str, int]) -> list[int]:

@@ -24,7 +24,7 @@ from simstats.games.triominos.lookahead import new_board, next_seat, unseen_tile
 from simstats.games.triominos.scoring import draw_cost
 from simstats.games.triominos.shapes import BRIDGE, HEXAGON, TRIANGLE, TWO_SIDES, shape_at
 from simstats.games.triominos.state import MOST_MOVES, Scoring, TriominosRules, TriominosView
-from simstats.games.triominos.tiles import FITTING, NUMBERS, PARTNERS, TILES
+from simstats.games.triominos.tiles import FITTING, NUMBERS, PARTNERS, PIPS, TILES
 from simstats.kernel.bits import count_bits, lowest_bit
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.records import Array, Record, copy_record, field, pointer_to, record
@@ -44,6 +44,7 @@ THEY_ARE_STUCK, I_AM_STUCK, PLAYABLE, LINKED = (2.7, 1.8), (0.55, 0), (0.1, 1.05
 RID_OF_TRIPLE, RID_OF_DOUBLE = (0.5, 0.06), (-0.15, -0.02)
 # A large hand takes the shapes and starves the others, which pays less the more of them there are.
 HOARDED_TILE = (0.8, 0.15, 0.05)  # of a tile's points, a shape's bonus and the race
+LEFTOVER_RISK = 0.33  # of a leftover's cost beyond its pips
 HOARDING_SHARE = {2: 1.0, 3: 0.68, 4: 0.4, 5: 0.25, 6: 0.12}
 
 
@@ -104,7 +105,8 @@ def fill_in(tactics: Tactics, rules: Rules) -> None:
     tactics.laying = points + [relief[len(set(numbers))] for numbers in NUMBERS]
     usual_shape = max(bonus[BRIDGE], bonus[TWO_SIDES], bonus[TRIANGLE], bonus[HEXAGON] / 4)
     hoarded = sum(map(mul, HOARDED_TILE, (tile_points.mean(), usual_shape, race)))
-    tactics.drawn_tile = int(SURE * HOARDING_SHARE[rules["players"]] * hoarded)
+    dearer = max(0, scoring.leftover_points.mean() - PIPS.mean()) * LEFTOVER_RISK
+    tactics.drawn_tile = int(SURE * (HOARDING_SHARE[rules["players"]] * hoarded - dearer))
 
 
 @inline

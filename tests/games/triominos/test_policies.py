@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+import simstats
 from simstats.games.triominos import search, toolkit
 from simstats.games.triominos.board import Board, lay, take_back
 from simstats.games.triominos.configure import new_match
@@ -174,3 +175,14 @@ def test_taking_a_tile_back_restores_the_board(edition, players):
         assert bytes(view.board) != bytes(before)
         take_back(view.board, before, cell, tile)
         assert bytes(view.board) == bytes(before)
+
+
+def test_tactical_does_not_hoard_tiles_that_cost_a_fortune():
+    rules = {
+        "max_rounds": 1,
+        "leftovers": "tiles",
+        "leftover_tile_points": 1000,
+        "voluntary_draw": True,
+    }
+    result = simstats.run("triominos", set=rules, policy="tactical,greedy", rotate=True, games=500)
+    assert result.metrics.loc["win_policy_0", "low"] > 0.55

@@ -34,15 +34,15 @@ def _one_puzzle(solution: Mapping[str, Any]) -> Exhibit:
         return Exhibit([puzzle.no_solution(solution["solvable_colours"])])
     panels = [("", puzzle.colour, layout) for layout in layouts]
     caption = f"{len(layouts)} of the {solution['solutions']:,} solutions."
-    table = Table(
-        "One solution",
-        pd.DataFrame(layouts[0]),
-        note="Cells are steps from the first tile; rotations are sixths of a turn clockwise.",
-    )
+    note = "Cells are steps from the first tile; rotations are sixths of a turn clockwise."
+    tables = [
+        Table(f"Solution {number}", pd.DataFrame(layout), note=note * (number == len(layouts)))
+        for number, layout in enumerate(layouts, start=1)
+    ]
     return Exhibit(
         [f"{puzzle}: {solution['solutions']:,} solutions. {SAME_LAYOUT}"],
         [Plot(str(puzzle), caption, partial(draw_gallery, panels))],
-        [table],
+        tables,
     )
 
 

@@ -9,6 +9,7 @@ from simstats.games.options import Rules
 from simstats.games.tantrix.board import Board
 from simstats.games.tantrix.loops.budget import plan_advice
 from simstats.games.tantrix.loops.catalogue import catalogue
+from simstats.games.tantrix.loops.layouts import opened_with
 from simstats.games.tantrix.loops.listing import count_extensions
 from simstats.games.tantrix.loops.openings import next_boards
 from simstats.games.tantrix.loops.search import board_value
@@ -16,11 +17,13 @@ from simstats.games.tantrix.loops.team import Team
 from simstats.games.tantrix.patience.engine import set_rules
 from simstats.games.tantrix.patience.rules import PatienceRules
 
+MOST_TILES_FROM_THE_START = 10
+
 
 def move_chances(rules: Rules, board: Board, tile: int, effort: Effort) -> list[Fraction] | None:
     """In the order of `list_moves`, under perfect play. None if that would take too long."""
     if board.count == 0:
-        return None
+        return _first_tile_chance(rules, tile, effort)
     game = PatienceRules()
     set_rules(game, rules, loop=True)
     boards, left = next_boards(game, board, tile), game.tiles - board.count - 1
@@ -35,3 +38,16 @@ def move_chances(rules: Rules, board: Board, tile: int, effort: Effort) -> list[
             values[move] = value
             effort.advance(done, len(boards))
     return [Fraction(value, math.factorial(left)) for value in values]
+
+
+def _first_tile_chance(rules: Rules, tile: int, effort: Effort) -> list[Fraction] | None:
+    """The search starts from two tiles, so this is the mean over the second of its best move."""
+    if rules["tiles"] > MOST_TILES_FROM_THE_START:
+        return None
+    total, others = Fraction(0), set(range(1, rules["tiles"] + 1)) - {tile}
+    for second in others:
+        chances = move_chances(rules, opened_with(tile), second, effort)
+        if chances is None:
+            return None
+        total += max(chances)
+    return [total / len(others)]
