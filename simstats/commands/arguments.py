@@ -5,10 +5,15 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from simstats.games.contract import Game
+from simstats.games.options import parse_settings
 from simstats.inputs.files import user_path
 from simstats.inputs.values import whole_number
 from simstats.progress import Reporter
+from simstats.simulation.players import Seating, find_players, has_parameters
+from simstats.simulation.rulebook import RulesSource, find_rulebook
 from simstats.simulation.runner import Resources
+from simstats.simulation.setup import Setup, make_setup
 from simstats.simulation.threads import core_count
 
 Place = str | PathLike[str]
@@ -24,6 +29,15 @@ def resources(workers: Count, scheduler: str | None, progress: bool) -> Resource
     return Resources(count, scheduler, Reporter(progress))
 
 
+def setup_from(
+    game: Game, rules: RulesSource, settings: Settings, policy: Seating, **how: Any
+) -> Setup:
+    """One set-up from a command's arguments. `how` holds the further ones of `make_setup`."""
+    rulebook = find_rulebook(game, rules)
+    resolved = rulebook.resolve(game, parse_settings(game.options, settings or {}))
+    return make_setup(game, rulebook.edition, resolved, find_players(game, policy), **how)
+
+
 def optional_path(place: Place | None) -> Path | None:
     if place is None:
         return None
@@ -33,5 +47,4 @@ def optional_path(place: Place | None) -> Path | None:
 def several(value: Any) -> list[Any]:
     """One value or a list of them, as a list that is never empty."""
     is_list = isinstance(value, Sequence) and not isinstance(value, str)
-    has_parameters = is_list and len(value) == 2 and isinstance(value[1], Mapping)
-    return (list(value) or [None]) if is_list and not has_parameters else [value]
+    return (list(value) or [None]) if is_list and not has_parameters(value) else [value]

@@ -2,14 +2,13 @@
 
 import dataclasses
 
-from simstats.commands.arguments import Settings
+from simstats.commands.arguments import Settings, setup_from
 from simstats.errors import PolicyError
 from simstats.games import find_game
-from simstats.games.options import parse_settings
 from simstats.inputs.values import whole_number
-from simstats.simulation.players import OnePolicy, find_players
-from simstats.simulation.rulebook import RulesSource, find_rulebook
-from simstats.simulation.setup import Setup, make_setup
+from simstats.simulation.players import OnePolicy
+from simstats.simulation.rulebook import RulesSource
+from simstats.simulation.setup import Setup
 from simstats.simulation.worker import Control, Worker
 
 MOST_GAMES = 10_000
@@ -30,10 +29,7 @@ def check_policy(
     random numbers that are not the view's. A compiled policy is run as plain Python first, where it
     cannot write to its view, and must play the same both ways.
     """
-    found = find_game(game)
-    rulebook = find_rulebook(found, rules)
-    resolved = rulebook.resolve(found, parse_settings(found.options, set or {}))
-    setup = make_setup(found, rulebook.edition, resolved, find_players(found, policy), seed=seed)
+    setup = setup_from(find_game(game), rules, set, policy, seed=seed)
     indices = range(whole_number("games", games, 1, MOST_GAMES))
     plain = Setup(
         setup.manifest,

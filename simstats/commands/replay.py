@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from simstats.commands.arguments import Place, Settings, optional_path
+from simstats.commands.arguments import Place, Settings, optional_path, setup_from
 from simstats.commands.pictures import PICTURES, deliver, write_file
 from simstats.errors import InputError, quote
 from simstats.exhibits import Exhibit, Plot, Table
@@ -17,7 +17,7 @@ from simstats.inputs.files import user_path
 from simstats.inputs.values import match_name, plain, whole_number
 from simstats.logs.collection import INDEX
 from simstats.logs.manifest import MANIFEST, Manifest, PolicyEntry
-from simstats.logs.parts import list_parts, read_part
+from simstats.logs.parts import deals_stored, list_parts, read_part
 from simstats.logs.reading import read_manifest
 from simstats.reporting.exports import csv_bytes
 from simstats.reporting.figures.playthroughs import MOST_ROUNDS_DRAWN, animation, stills
@@ -25,7 +25,7 @@ from simstats.reporting.provenance import title_of
 from simstats.reporting.result import Result
 from simstats.reporting.sections import Section
 from simstats.simulation.players import Player, Seating, find_players
-from simstats.simulation.rulebook import Rulebook, RulesSource, find_rulebook
+from simstats.simulation.rulebook import Rulebook, RulesSource
 from simstats.simulation.setup import Setup, make_setup
 from simstats.simulation.stopping import MOST_DEALS
 from simstats.simulation.threads import interruptibly
@@ -62,17 +62,8 @@ def replay(
         setup, last = _logged_setup(folder, policy)
     else:
         game, last = find_game(str(source)), MOST_DEALS
-        rulebook = find_rulebook(game, rules)
-        resolved = rulebook.resolve(game, parse_settings(game.options, set or {}))
-        players = find_players(game, policy)
-        setup = make_setup(
-            game,
-            rulebook.edition,
-            resolved,
-            players,
-            seed=seed or 0,
-            method=method or "plain",
-            rotate=rotate,
+        setup = setup_from(
+            game, rules, set, policy, seed=seed or 0, method=method or "plain", rotate=rotate
         )
     number = whole_number("The game's index", index, 0, last)
     playthrough, row = interruptibly(lambda: Worker(setup).replay(number, Control()))
@@ -117,7 +108,7 @@ def _logged_setup(folder: Path, policy: Seating) -> tuple[Setup, int]:
         rotate=stored.rotations > 1,
     )
     # A game that a policy failed in is wanted but not stored, and is the one most worth replaying.
-    logged = max([stored.games, *(part.stop * stored.rotations for part in list_parts(folder))])
+    logged = deals_stored(stored, list_parts(folder)) * stored.rotations
     return setup, max(logged, stored.games_wanted or logged + stored.rotations) - 1
 
 
@@ -153,9 +144,8 @@ def _check_against_log(folder: Path, number: int, row: dict[str, float]) -> None
                 if not math.isclose(logged, row[name]):
                     raise InputError(
                         f"Game {number} does not replay as it was logged: {name} is {row[name]}, "
-                        "not "
-                        f"{logged}. A policy must take its random numbers from the view and keep "
-                        "no state."
+                        f"not {logged}. A policy must take its random numbers from the view and "
+                        "keep no state."
                     )
 
 

@@ -2,17 +2,23 @@
 
 from collections.abc import Sequence
 
-from simstats.commands.arguments import Count, Place, Settings, optional_path, resources, several
+from simstats.commands.arguments import (
+    Count,
+    Place,
+    Settings,
+    optional_path,
+    resources,
+    setup_from,
+    several,
+)
 from simstats.games import find_game
-from simstats.games.options import parse_settings
 from simstats.reporting.assembly import result_of_run
 from simstats.reporting.cases import Sampled
 from simstats.reporting.provenance import title_of
 from simstats.reporting.result import Result
-from simstats.simulation.players import Seating, find_players
-from simstats.simulation.rulebook import RulesSource, find_rulebook
+from simstats.simulation.players import Seating
+from simstats.simulation.rulebook import RulesSource
 from simstats.simulation.runner import simulate
-from simstats.simulation.setup import make_setup
 from simstats.simulation.stopping import Goal
 
 
@@ -45,16 +51,9 @@ def run(
     """
     found = find_game(game)
     goal = Goal.parse(found.usual_games, games, time, precision, metric)
-    rulebook = find_rulebook(found, rules)
-    setup = make_setup(
-        found,
-        rulebook.edition,
-        rulebook.resolve(found, parse_settings(found.options, set or {})),
-        find_players(found, policy),
-        seed=seed,
-        method=method,
-        rotate=rotate,
-        details=several(detail) if detail else (),
+    details = several(detail) if detail else ()
+    setup = setup_from(
+        found, rules, set, policy, seed=seed, method=method, rotate=rotate, details=details
     )
     means = resources(workers, scheduler, progress)
     finished = simulate(setup, goal, means, optional_path(out), title_of(setup.manifest))

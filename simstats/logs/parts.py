@@ -1,7 +1,7 @@
 """One Parquet file of a log: its name, its encoding, and reading it back with checks."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -36,6 +36,11 @@ class Part:
 def list_parts(folder: Path) -> list[Part]:
     names = (PART_NAME.fullmatch(path.name) for path in folder.glob("part-*"))
     return sorted(Part(int(name[1]), int(name[2])) for name in names if name)
+
+
+def deals_stored(manifest: Manifest, parts: Iterable[Part]) -> int:
+    """How far a log reaches: a killed run leaves more than its manifest says, a lost part less."""
+    return max([manifest.games // manifest.rotations, *(part.stop for part in parts)])
 
 
 def encode(columns: Columns, manifest: Manifest) -> bytes:

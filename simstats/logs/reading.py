@@ -7,7 +7,7 @@ import numpy as np
 
 from simstats.errors import InputError
 from simstats.logs.manifest import MANIFEST, Manifest
-from simstats.logs.parts import Columns, DamagedLog, Part, list_parts, read_part
+from simstats.logs.parts import Columns, DamagedLog, Part, deals_stored, list_parts, read_part
 from simstats.logs.summary import Summary, summarised_columns
 
 REPAIR = "Run the command that wrote the log again: it replays what is lost."
@@ -38,7 +38,7 @@ class Log:
         self.folder, self.manifest = folder, read_manifest(folder)
         self.parts = list_parts(folder)
         rotations = self.manifest.rotations
-        stored = max([self.manifest.games // rotations, *(part.stop for part in self.parts)])
+        stored = deals_stored(self.manifest, self.parts)
         self.deals = stored if deals is None else min(deals, stored)
         self.wanted = self.manifest.games_wanted // rotations if deals is None else deals
         if not self.deals:

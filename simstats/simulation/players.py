@@ -42,7 +42,7 @@ def find_players(game: Game, seating: Seating, base: Path = Path()) -> list[Play
     listed: Sequence[Any]
     if isinstance(seating, str):
         listed = COMMA_OUTSIDE_BRACKETS.split(seating)
-    elif isinstance(seating, Sequence) and not _has_parameters(seating):
+    elif isinstance(seating, Sequence) and not has_parameters(seating):
         listed = seating
     else:
         listed = [game.default_policy if seating is None else seating]
@@ -69,13 +69,13 @@ def fill_seats(players: Sequence[Player], seats: int, game: Game) -> tuple[Playe
     return tuple(players) * (seats // len(players))
 
 
-def _has_parameters(policy: object) -> bool:
-    return isinstance(policy, tuple) and len(policy) == 2 and isinstance(policy[1], Mapping)
+def has_parameters(policy: object) -> bool:
+    return isinstance(policy, tuple | list) and len(policy) == 2 and isinstance(policy[1], Mapping)
 
 
 def _find_player(game: Game, policy: Any, base: Path) -> Player:
     parameters: dict[str, Any] = {}
-    if _has_parameters(policy):
+    if has_parameters(policy):
         policy, parameters = policy[0], dict(policy[1])
     if callable(policy):
         return _users_player(policy, (), None, parameters)

@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from simstats.errors import InputError
-from simstats.logs.parts import DamagedLog, Part
+from simstats.logs.parts import DamagedLog, Part, deals_stored
 from simstats.logs.reading import missing_words, slice_deals
 from simstats.logs.summary import Summary
 from simstats.logs.writing import LogWriter, open_log
@@ -84,9 +84,7 @@ class _Run:
         self.result = Finished(Summary(setup.manifest))
         self.summary, self.rotations = self.result.summary, setup.manifest.rotations
         self.stored = deque(log.parts if log else ())
-        self.stored_deals = max(
-            [setup.manifest.games // self.rotations, *(each.stop for each in self.stored)]
-        )
+        self.stored_deals = deals_stored(setup.manifest, self.stored)
         self.in_flight: deque[tuple[Part, Future[Outcome], Control]] = deque()
         self.deadline, self.expected = math.inf, goal.deals
 
