@@ -7,10 +7,12 @@ from tests.support import ROOT
 LAYERS = [
     {"errors", "exhibits", "style", "progress"},
     {"inputs", "kernel", "stats"},
-    {"games", "logs", "policies"},
+    {"plugins", "solving", "policies"},
+    {"game"},
+    {"games", "logs"},
     {"simulation"},
     {"reporting"},
-    {"commands"},
+    {"studies", "commands"},
     {"cli"},
 ]
 LEVEL = {name: level for level, names in enumerate(LAYERS) for name in names}

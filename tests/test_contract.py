@@ -6,7 +6,7 @@ import json
 import pytest
 
 import simstats
-from simstats.games import all_games
+from simstats.game.registry import all_games
 from tests.support import rows
 
 GAMES = sorted(all_games())

@@ -18,11 +18,11 @@ from experiments.benchmark.measuring import (
 )
 from experiments.policies import patience as patience_examples
 from experiments.policies import triominos as triominos_examples
+from simstats.games.tantrix.core.tiles import RED
 from simstats.games.tantrix.discovery.first import first_solution
 from simstats.games.tantrix.discovery.puzzles import box_puzzles
 from simstats.games.tantrix.flower.counting import count_flowers
 from simstats.games.tantrix.loops.layouts import all_layouts
-from simstats.games.tantrix.tiles import RED
 from tests.games.tantrix import oracle as tantrix_oracle
 from tests.games.triominos import oracle as triominos_oracle
 

@@ -10,9 +10,9 @@ from simstats.commands.arguments import Count, Place, Settings, optional_path, r
 from simstats.commands.pictures import deliver, picture_or_folder
 from simstats.errors import InputError
 from simstats.exhibits import Exhibit
-from simstats.games import all_games, find_game
-from simstats.games.contract import Effort, Game
-from simstats.games.options import parse_settings
+from simstats.game.contract import Effort, Game
+from simstats.game.options import parse_settings
+from simstats.game.registry import all_games, find_game
 from simstats.inputs.files import read_text, user_path
 from simstats.inputs.values import quantity
 from simstats.reporting.result import Result

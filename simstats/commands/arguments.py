@@ -5,8 +5,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from simstats.games.contract import Game
-from simstats.games.options import parse_settings
+from simstats.game.contract import Game
+from simstats.game.options import parse_settings
 from simstats.inputs.files import user_path
 from simstats.inputs.values import whole_number
 from simstats.progress import Reporter

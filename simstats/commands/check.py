@@ -4,7 +4,7 @@ import dataclasses
 
 from simstats.commands.arguments import Settings, setup_from
 from simstats.errors import PolicyError
-from simstats.games import find_game
+from simstats.game.registry import find_game
 from simstats.inputs.values import whole_number
 from simstats.simulation.players import OnePolicy
 from simstats.simulation.rulebook import RulesSource

@@ -4,16 +4,16 @@ import dataclasses
 from collections.abc import Mapping, Sequence
 
 from simstats.commands.arguments import Count, Place, Settings, optional_path, resources, several
-from simstats.commands.cases import combine, pairings, plan_sampled
-from simstats.commands.plans import Plan, carry_out
 from simstats.errors import InputError
-from simstats.games import find_game
+from simstats.game.registry import find_game
 from simstats.inputs.values import items, match_name
 from simstats.logs.collection import Presentation
 from simstats.reporting.result import Result
 from simstats.simulation.players import Seating
 from simstats.simulation.rulebook import RulesSource, find_rulebook
 from simstats.simulation.stopping import Goal
+from simstats.studies.cases import combine, pairings, plan_sampled
+from simstats.studies.plans import Plan, carry_out
 
 TOURNAMENT_SHARE = 50  # strong policies are slow, so a pairing gets fewer deals than a run
 

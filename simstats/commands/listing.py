@@ -6,12 +6,12 @@ from typing import Any
 import pandas as pd
 
 from simstats.exhibits import Exhibit, Table
-from simstats.games import all_games, find_game
-from simstats.games.contract import Game
-from simstats.games.options import Option
+from simstats.game.contract import Game
+from simstats.game.options import Option
+from simstats.game.registry import all_games, find_game
+from simstats.plugins.loading import installed_policies
 from simstats.reporting.result import Result
 from simstats.reporting.sections import Section
-from simstats.simulation.plugins import installed_policies
 from simstats.simulation.rulebook import find_rulebook
 from simstats.simulation.setup import setting_text
 

@@ -10,9 +10,9 @@ from simstats.commands.arguments import Place, Settings, optional_path, setup_fr
 from simstats.commands.pictures import PICTURES, deliver, write_file
 from simstats.errors import InputError, quote
 from simstats.exhibits import Exhibit, Plot, Table
-from simstats.games import all_games, find_game
-from simstats.games.contract import Game, Playthrough
-from simstats.games.options import parse_settings
+from simstats.game.contract import Game, Playthrough
+from simstats.game.options import parse_settings
+from simstats.game.registry import all_games, find_game
 from simstats.inputs.files import user_path
 from simstats.inputs.values import match_name, plain, whole_number
 from simstats.logs.collection import INDEX

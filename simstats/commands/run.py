@@ -11,7 +11,7 @@ from simstats.commands.arguments import (
     setup_from,
     several,
 )
-from simstats.games import find_game
+from simstats.game.registry import find_game
 from simstats.reporting.assembly import result_of_run
 from simstats.reporting.cases import Sampled
 from simstats.reporting.provenance import title_of

@@ -8,20 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from simstats.commands.arguments import Count, Place, optional_path, resources
-from simstats.commands.cases import (
-    PlannedCase,
-    Variant,
-    check_case_count,
-    combine,
-    pairings,
-    plan_sampled,
-)
-from simstats.commands.plans import Plan, carry_out
-from simstats.commands.study_file import CaseText, SectionText, StudyText, read_study
 from simstats.errors import InputError
-from simstats.games import find_game
-from simstats.games.contract import Game
-from simstats.games.options import parse_settings
+from simstats.game.contract import Game
+from simstats.game.options import parse_settings
+from simstats.game.registry import find_game
 from simstats.inputs.files import read_text, user_path
 from simstats.inputs.values import match_name
 from simstats.logs.collection import Presentation
@@ -33,6 +23,16 @@ from simstats.simulation.players import find_players, tell_apart
 from simstats.simulation.rulebook import find_rulebook
 from simstats.simulation.setup import setting_text
 from simstats.simulation.stopping import Goal
+from simstats.studies.cases import (
+    PlannedCase,
+    Variant,
+    check_case_count,
+    combine,
+    pairings,
+    plan_sampled,
+)
+from simstats.studies.plans import Plan, carry_out
+from simstats.studies.study_file import CaseText, SectionText, StudyText, read_study
 
 
 def study(

@@ -28,7 +28,7 @@ def lowest_bit(context: Any, bits: Any) -> Any:
 
 
 @intrinsic
-def either(context: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
+def select(context: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
     """`if_true if condition else if_false` for integers, without a jump to mispredict."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from simstats.kernel.bits import either
+from simstats.kernel.bits import select
 from simstats.kernel.jit import inline
 from simstats.kernel.records import Array, Record, field, record, scratch
 
@@ -90,7 +90,7 @@ def pick_best(stream: Stream, values: Array, count: int) -> int:
     best, tied = values[0], 0
     for index in range(count):
         value = values[index]
-        tied = either(value > best, 0, tied)
+        tied = select(value > best, 0, tied)
         best = max(best, value)
         ties.index[tied] = index
         tied += value == best

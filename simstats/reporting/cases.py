@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from simstats.games import all_games
+from simstats.game.registry import all_games
 from simstats.logs.manifest import Column, Manifest
 from simstats.logs.reading import Log
 from simstats.logs.summary import Summary

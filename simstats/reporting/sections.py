@@ -8,8 +8,8 @@ from typing import Any
 import pandas as pd
 
 from simstats.exhibits import Exhibit
-from simstats.games import find_game
-from simstats.games.contract import Sample
+from simstats.game.contract import Sample
+from simstats.game.registry import find_game
 from simstats.inputs.values import match_name
 from simstats.logs.collection import Presentation
 from simstats.logs.manifest import Column

@@ -12,7 +12,7 @@ import numba
 from numba import types
 
 from simstats.errors import PolicyError, quote
-from simstats.games.options import Rules
+from simstats.game.options import Rules
 from simstats.kernel.batch import policy_signature
 from simstats.kernel.records import Record, address_of
 from simstats.simulation.players import Player

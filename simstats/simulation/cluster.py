@@ -21,8 +21,8 @@ from uuid import uuid4
 from simstats import __version__
 from simstats.errors import InputError
 from simstats.logs.parts import Part
+from simstats.plugins.fingerprints import is_users, with_modules_used
 from simstats.progress import Reporter
-from simstats.simulation.fingerprints import is_users, with_modules_used
 from simstats.simulation.setup import Setup
 from simstats.simulation.worker import Control, Outcome, Worker
 

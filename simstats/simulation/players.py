@@ -11,12 +11,12 @@ from types import ModuleType
 from typing import Any
 
 from simstats.errors import InputError, quote, unknown
-from simstats.games.contract import Game, Policy
-from simstats.games.options import parse_settings
+from simstats.game.contract import Game, Policy
+from simstats.game.options import parse_settings
 from simstats.inputs.values import FLAGS, match_name, plain
 from simstats.logs.manifest import PolicyEntry
-from simstats.simulation.fingerprints import source_hash
-from simstats.simulation.plugins import installed_policies, load_function, names_a_file
+from simstats.plugins.fingerprints import source_hash
+from simstats.plugins.loading import installed_policies, load_function, names_a_file
 
 OnePolicy = str | Callable[..., int] | tuple[str | Callable[..., int], Mapping[str, Any]]
 Seating = OnePolicy | Sequence[OnePolicy] | None

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from simstats.errors import InputError, quote, unknown
-from simstats.games.contract import Game
-from simstats.games.options import parse_settings
+from simstats.game.contract import Game
+from simstats.game.options import parse_settings
 from simstats.inputs.files import user_path
 from simstats.inputs.toml import read_toml
 from simstats.inputs.values import match_name, plain

@@ -9,8 +9,8 @@ from typing import Any
 
 from simstats import __version__
 from simstats.errors import InputError
-from simstats.games import all_games
-from simstats.games.contract import Game, Metric
+from simstats.game.contract import Game, Metric
+from simstats.game.registry import all_games
 from simstats.inputs.values import match_name, whole_number
 from simstats.logs.manifest import Column, Manifest
 from simstats.simulation.players import Player, fill_seats

@@ -1,7 +1,7 @@
 import pytest
 
 from simstats import InputError
-from simstats.games import find_game
+from simstats.game.registry import find_game
 from simstats.simulation.rulebook import find_rulebook
 
 CLEAN = 'extends = "goliath"\nhexagon_bonus = [10, 20, 30]\nstack_shapes = true\ntarget = 1000\n'

@@ -138,7 +138,7 @@ def test_a_folder_of_other_files_is_left_alone(tmp_path):
 # Forking from one warm process puts every kill among the batches rather than in start-up.
 KILLER = """
 import os, random, signal, sys, time, simstats
-from simstats.games import find_game
+from simstats.game.registry import find_game
 for policy in find_game("line-patience").policies:
     object.__setattr__(policy, "batch", 2**9)
 simstats.run("line-patience", games=1)

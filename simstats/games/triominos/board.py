@@ -14,7 +14,7 @@ from simstats.games.triominos.grid import (
 )
 from simstats.games.triominos.intrinsics import copy_array, union
 from simstats.games.triominos.tiles import CLASH, FACE, FITTING, KEY_BITS, TILES, WAYS
-from simstats.kernel.bits import either, lowest_bit, overlapping
+from simstats.kernel.bits import lowest_bit, overlapping, select
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.records import Array, Record, clear_record, field, record
 
@@ -70,7 +70,7 @@ def at_corner(key: int, corner: int) -> int:
 @inline
 def _both(first: int, second: int) -> int:
     """What a corner demands if it must meet two demands."""
-    return either((first == 0) | (second == 0) | (first == second), first | second, CLASH)
+    return select((first == 0) | (second == 0) | (first == second), first | second, CLASH)
 
 
 @inline
@@ -89,7 +89,7 @@ def _ways_by_sides(board: Board, matching: int, slot: int, tile: int) -> int:
     ways = 0
     for side in range(3):
         key = board.side_keys[slot, side]
-        ways |= either(key != 0, WAYS[key, tile], 0)
+        ways |= select(key != 0, WAYS[key, tile], 0)
     return ways
 
 
@@ -106,7 +106,7 @@ def _open_beyond(board: Board, cell: int, side: int) -> int:
     """The slot of the cell beyond a side, which gets one if it was out of reach."""
     neighbour = across(cell, side)
     is_new = board.slot_of[neighbour] == OUT_OF_REACH
-    slot = either(is_new, lowest_bit(~board.open & ~1), board.slot_of[neighbour]) & (SLOTS - 1)
+    slot = select(is_new, lowest_bit(~board.open & ~1), board.slot_of[neighbour]) & (SLOTS - 1)
     board.slot_of[neighbour], board.cell_in[slot] = slot, neighbour
     board.tip_in[slot] = facing_side(cell, side)
     board.open |= is_new << slot

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from simstats.games.options import Rules
+from simstats.game.options import Rules
 from simstats.games.triominos.options import BLOCKED_SCORES, MATCH_ENDS, MATCHING
 from simstats.games.triominos.shapes import BRIDGE, HEXAGON, TRIANGLE, TWO_SIDES
 from simstats.games.triominos.state import Match, Scoring

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from simstats.games.contract import Engine, Playthrough, Sheet
-from simstats.games.options import Rules
+from simstats.game.contract import Engine, Playthrough, Sheet
+from simstats.game.options import Rules
 from simstats.games.triominos.configure import new_match
 from simstats.games.triominos.match import play_matches
 from simstats.games.triominos.metrics import match_metrics

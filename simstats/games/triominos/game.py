@@ -5,8 +5,8 @@ from typing import Any
 
 from simstats.errors import InputError
 from simstats.exhibits import Exhibit
-from simstats.games.contract import Engine, Game, Metric, Policy
-from simstats.games.options import Rules, Whole
+from simstats.game.contract import Engine, Game, Metric, Policy
+from simstats.game.options import Rules, Whole
 from simstats.games.triominos.metrics import match_metrics
 from simstats.games.triominos.options import EDITIONS, OPTIONS, scoring_of
 

@@ -11,7 +11,7 @@ an index are 32 sides apart, and the tiles and their open cells span at most 30.
 
 import numpy as np
 
-from simstats.kernel.bits import either
+from simstats.kernel.bits import select
 from simstats.kernel.jit import inline
 
 WIDTH = 32
@@ -29,7 +29,7 @@ _FACING_SIDE = np.array([[1, 2, 0, 1, 2], [2, 0, 1, 2, 0]])
 
 @inline
 def corner_point(cell: int, corner: int) -> int:
-    step = either(cell & 1 == 0, _CORNER_STEP[0, corner], _CORNER_STEP[1, corner])
+    step = select(cell & 1 == 0, _CORNER_STEP[0, corner], _CORNER_STEP[1, corner])
     return ((cell >> 1) + step) & (POINTS - 1)
 
 

@@ -1,7 +1,7 @@
 """What is logged for each match."""
 
-from simstats.games.contract import Metric
-from simstats.games.options import Rules
+from simstats.game.contract import Metric
+from simstats.game.options import Rules
 
 POINT_SOURCES = {
     "tiles": "tiles",

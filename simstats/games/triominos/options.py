@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from simstats.games.options import Choice, Flag, Option, Several, Whole, parse_settings
+from simstats.game.options import Choice, Flag, Option, Several, Whole, parse_settings
 from simstats.inputs.values import match_name
 
 MOST_POINTS = 1000  # with MOST_ROUNDS, this keeps every total within 32 bits

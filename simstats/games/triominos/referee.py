@@ -10,8 +10,8 @@ from matplotlib.figure import Figure
 from simstats import style
 from simstats.errors import InputError
 from simstats.exhibits import Exhibit, Plot, Table
-from simstats.games.contract import Game
-from simstats.games.options import Rules, parse_settings
+from simstats.game.contract import Game
+from simstats.game.options import Rules, parse_settings
 from simstats.games.triominos.drawing import draw_table
 from simstats.games.triominos.recording import Entry, read_round
 from simstats.games.triominos.scoring import BLOCKED, EVENT_NAMES, LEFTOVERS, OUT

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from simstats.games.contract import Playthrough
-from simstats.games.options import Rules
+from simstats.game.contract import Playthrough
+from simstats.game.options import Rules
 from simstats.games.triominos.drawing import draw_table
 from simstats.games.triominos.positions import Laid, in_words, place_beside
 from simstats.games.triominos.recording import COLUMNS, spell_tile

@@ -41,7 +41,7 @@ from simstats.games.triominos.state import (
 )
 from simstats.games.triominos.tiles import ALL_TILES, OPENING_RANK, PIPS, TILES, ZEROS
 from simstats.kernel.batch import MOST_SEATS
-from simstats.kernel.bits import either, lowest_bit
+from simstats.kernel.bits import lowest_bit, select
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.records import Array
 from simstats.kernel.streams import Stream, below, next_bits
@@ -124,7 +124,7 @@ def _list_placements(
         slot = lowest_bit(slots)
         cell, tiles = board.cell_in[slot], board.fits[slot] & untried
         tile, rest = lowest_bit(tiles), tiles & (tiles - 1)
-        untried = either(rest != 0, rest, hand)
+        untried = select(rest != 0, rest, hand)
         slots &= slots - (rest == 0)
         ways = ways_to_lie(board, matching, slot, tile)
         while True:
@@ -184,7 +184,7 @@ def _draw_until_one_fits(match: Match, fitting: int) -> bool:
     while may_draw(view) and not found:
         found = fitting >> draw(match) & 1 != 0
     # Where drawing is allowed by choice, only a pass tells the table anything.
-    view.lacks[natural(view.seat)] = either(found & view.rules.voluntary_draw, 0, fitting)
+    view.lacks[natural(view.seat)] = select(found & view.rules.voluntary_draw, 0, fitting)
     return found
 
 
@@ -272,12 +272,12 @@ def _end_turn(match: Match, scorer: int) -> None:
         view.target_reached = True
         match.round_over |= rules.match_end == AT_ONCE
     first_halfway = (tally.first_halfway == NOBODY) & (2 * view.scores[scorer] >= rules.target)
-    tally.first_halfway = either(first_halfway, scorer, tally.first_halfway)
+    tally.first_halfway = select(first_halfway, scorer, tally.first_halfway)
     leader, highest = tally.leader, view.scores[natural(tally.leader)]
     for seat in range(rules.players):
-        leader = either(view.scores[seat] > highest, seat, leader)
+        leader = select(view.scores[seat] > highest, seat, leader)
         highest = max(highest, view.scores[seat])
     tally.lead_changes += leader != tally.leader
     tally.leader = leader
-    view.seat = either(view.seat + 1 == rules.players, 0, view.seat + 1)
+    view.seat = select(view.seat + 1 == rules.players, 0, view.seat + 1)
     view.drawn = 0

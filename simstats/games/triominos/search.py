@@ -5,7 +5,7 @@ All moves meet the same deals, so the luck of a deal cancels when they are compa
 
 import numpy as np
 
-from simstats.games.options import Rules
+from simstats.game.options import Rules
 from simstats.games.triominos.configure import new_match
 from simstats.games.triominos.lookahead import unseen_tiles
 from simstats.games.triominos.round import make_move, next_choice, shuffle_pool
@@ -18,7 +18,7 @@ from simstats.games.triominos.tactics import (
     price_of_going_out,
     weigh_placements,
 )
-from simstats.kernel.bits import either, lowest_bit
+from simstats.kernel.bits import lowest_bit, select
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.records import Array, Record, copy_record, field, pointer_to, record
 
@@ -78,7 +78,7 @@ def guess_hidden(view: TriominosView, sample: Match) -> None:
 def _highest_scoring(moves: Moves) -> int:
     best, most = 0, moves.points[0]
     for index in range(1, moves.placements):
-        best = either(moves.points[index] > most, index, best)
+        best = select(moves.points[index] > most, index, best)
         most = max(most, moves.points[index])
     return best
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from simstats.games.options import Rules
+from simstats.game.options import Rules
 from simstats.games.triominos.board import (
     CORNERS,
     Board,

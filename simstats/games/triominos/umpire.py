@@ -3,7 +3,7 @@
 import numpy as np
 
 from simstats.errors import InputError
-from simstats.games.options import Rules
+from simstats.game.options import Rules
 from simstats.games.triominos.board import fitting_tiles
 from simstats.games.triominos.configure import new_match
 from simstats.games.triominos.grid import across, corner_point, facing_side

@@ -8,7 +8,7 @@ from functools import partial
 from matplotlib.figure import Figure
 from PIL import Image
 
-from simstats.games.contract import Playthrough
+from simstats.game.contract import Playthrough
 from simstats.style import new_figure, styled
 
 MOST_ROUNDS_DRAWN = 6

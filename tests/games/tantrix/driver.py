@@ -5,9 +5,9 @@ from pkgutil import resolve_name
 import numpy as np
 import pandas as pd
 
-from simstats.games import find_game
-from simstats.games.contract import Sheet
-from simstats.games.options import parse_settings
+from simstats.game.contract import Sheet
+from simstats.game.options import parse_settings
+from simstats.game.registry import find_game
 from simstats.kernel.batch import MOST_SEATS, Batch
 from simstats.kernel.records import address_of
 

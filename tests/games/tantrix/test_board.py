@@ -3,9 +3,9 @@ from collections import Counter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from simstats.games.tantrix import board as boards
-from simstats.games.tantrix.layouts import cell_at, layout_of, position_of
-from simstats.games.tantrix.tiles import COLOURS, EDGE_COLOUR, RED, TILES
+from simstats.games.tantrix.core import board as boards
+from simstats.games.tantrix.core.notation import cell_at, layout_of, position_of
+from simstats.games.tantrix.core.tiles import COLOURS, EDGE_COLOUR, RED, TILES
 from tests.games.tantrix import oracle
 
 

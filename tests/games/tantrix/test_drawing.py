@@ -3,10 +3,10 @@ import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_hex
 
-from simstats.games.tantrix import drawing
-from simstats.games.tantrix.drawing import centre_of, draw_layout
-from simstats.games.tantrix.layouts import cell_at, read_back, spell_out
-from simstats.games.tantrix.tiles import BLUE, RED
+from simstats.games.tantrix.core import drawing
+from simstats.games.tantrix.core.drawing import centre_of, draw_layout
+from simstats.games.tantrix.core.notation import cell_at, read_back, spell_out
+from simstats.games.tantrix.core.tiles import BLUE, RED
 from simstats.style import new_figure
 from tests.games.tantrix import oracle
 

@@ -5,9 +5,9 @@ from pkgutil import resolve_name
 import numpy as np
 import pandas as pd
 
-from simstats.games import find_game
-from simstats.games.contract import Sheet
-from simstats.games.options import parse_settings
+from simstats.game.contract import Sheet
+from simstats.game.options import parse_settings
+from simstats.game.registry import find_game
 from simstats.games.triominos.grid import CELLS, CENTRE, WIDTH
 from simstats.games.triominos.state import TriominosView
 from simstats.games.triominos.tiles import NUMBERS

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from simstats.games.options import Choice, Flag, Several
+from simstats.game.options import Choice, Flag, Several
 from simstats.games.triominos import scoring
 from simstats.games.triominos.options import EDITIONS, OPTIONS, SCORING_OPTIONS
 from simstats.games.triominos.shapes import BRIDGE, HEXAGON, TRIANGLE, TWO_SIDES

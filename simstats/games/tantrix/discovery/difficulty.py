@@ -7,7 +7,7 @@ import pandas as pd
 
 from simstats.errors import InputError
 from simstats.exhibits import Exhibit, Plot, Table
-from simstats.games.contract import Sample
+from simstats.game.contract import Sample
 from simstats.games.tantrix.discovery.present import SAME_LAYOUT, draw_gallery, panel_for
 from simstats.games.tantrix.discovery.puzzles import Puzzle
 from simstats.games.tantrix.discovery.solve import solve_puzzle

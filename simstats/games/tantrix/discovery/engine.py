@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from simstats.games.contract import Engine, Playthrough, Sheet
-from simstats.games.tantrix.backtracking import PuzzleView
-from simstats.games.tantrix.diary import Diary
+from simstats.game.contract import Engine, Playthrough, Sheet
+from simstats.games.tantrix.core.backtracking import PuzzleView
+from simstats.games.tantrix.core.diary import Diary
 from simstats.games.tantrix.discovery.play import play_searches
 from simstats.games.tantrix.discovery.puzzles import Puzzle
 from simstats.games.tantrix.discovery.rules import search_for

@@ -1,11 +1,11 @@
 """One solution of a puzzle, far sooner than they can all be counted."""
 
-from simstats.games.tantrix.backtracking import Search, leave_dead_end, start_search, try_move
+from simstats.games.tantrix.core.backtracking import Search, leave_dead_end, start_search, try_move
+from simstats.games.tantrix.core.notation import layout_of
+from simstats.games.tantrix.core.tiles import COLOURS
 from simstats.games.tantrix.discovery.lookahead import lookahead
 from simstats.games.tantrix.discovery.puzzles import Puzzle
 from simstats.games.tantrix.discovery.rules import is_solved, list_moves, search_for
-from simstats.games.tantrix.layouts import layout_of
-from simstats.games.tantrix.tiles import COLOURS
 from simstats.kernel.jit import kernel
 
 

@@ -6,10 +6,10 @@ from typing import Any
 
 from simstats.errors import InputError
 from simstats.exhibits import Exhibit
-from simstats.games.contract import Effort, Engine, Game, Metric, Policy, Sample
-from simstats.games.options import Choice, Flag, Rules, Whole
+from simstats.game.contract import Effort, Engine, Game, Metric, Policy, Sample
+from simstats.game.options import Choice, Flag, Rules, Whole
+from simstats.games.tantrix.core.tiles import COLOURS, TILES
 from simstats.games.tantrix.discovery.puzzles import FEWEST_TILES, Puzzle, number_colour
-from simstats.games.tantrix.tiles import COLOURS, TILES
 
 HERE = "simstats.games.tantrix.discovery"
 
@@ -34,7 +34,7 @@ class Discovery(Game):
         Policy(
             "random",
             "Backtracking in a random order.",
-            "simstats.games.tantrix.backtracking:random",
+            "simstats.games.tantrix.core.backtracking:random",
             batch=2**9,
         ),
         Policy(

@@ -1,6 +1,6 @@
 """The `lookahead` policy: a search order that thinks one tile ahead."""
 
-from simstats.games.tantrix.backtracking import PuzzleView, fits_after, new_values, random
+from simstats.games.tantrix.core.backtracking import PuzzleView, fits_after, new_values, random
 from simstats.games.tantrix.discovery.rules import closing_cell, next_cell, steps_between
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.streams import pick_best

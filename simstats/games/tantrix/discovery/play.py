@@ -1,7 +1,7 @@
 """Searching for one solution of a Discovery puzzle, again and again."""
 
-from simstats.games.tantrix.backtracking import Search, leave_dead_end, start_search, try_move
-from simstats.games.tantrix.diary import note_try
+from simstats.games.tantrix.core.backtracking import Search, leave_dead_end, start_search, try_move
+from simstats.games.tantrix.core.diary import note_try
 from simstats.games.tantrix.discovery.rules import is_solved, list_moves
 from simstats.kernel.batch import Batch, Policies, ask
 from simstats.kernel.jit import kernel

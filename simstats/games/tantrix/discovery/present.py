@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from simstats.exhibits import Exhibit, Plot, Table
+from simstats.games.tantrix.core.notation import read_back
+from simstats.games.tantrix.core.tiles import COLOURS
 from simstats.games.tantrix.discovery.puzzles import Puzzle
-from simstats.games.tantrix.layouts import read_back
-from simstats.games.tantrix.tiles import COLOURS
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -70,7 +70,7 @@ def panel_for(solution: Mapping[str, Any], *remarks: str) -> Panel:
 
 def draw_gallery(panels: Sequence[Panel]) -> Figure:
     """Layouts in a grid, all to one scale."""
-    from simstats.games.tantrix.drawing import draw_layout, span_of
+    from simstats.games.tantrix.core.drawing import draw_layout, span_of
     from simstats.style import WIDTH, new_figure
 
     columns = min(MOST_COLUMNS, math.ceil(math.sqrt(len(panels))))

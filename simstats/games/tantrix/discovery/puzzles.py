@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
-from simstats.games.tantrix.tiles import COLOURS, NUMBER_COLOUR, TILES
+from simstats.games.tantrix.core.tiles import COLOURS, NUMBER_COLOUR, TILES
 
 FEWEST_TILES = 3
 SET_IN_EVERY_COLOUR = (10, 14)

@@ -3,11 +3,11 @@
 import pandas as pd
 from matplotlib.axes import Axes
 
-from simstats.games.contract import Playthrough
-from simstats.games.tantrix.diary import NOTED_TRIES, retell
+from simstats.game.contract import Playthrough
+from simstats.games.tantrix.core.diary import NOTED_TRIES, retell
+from simstats.games.tantrix.core.drawing import draw_layout
+from simstats.games.tantrix.core.tiles import COLOURS
 from simstats.games.tantrix.discovery.puzzles import Puzzle
-from simstats.games.tantrix.drawing import draw_layout
-from simstats.games.tantrix.tiles import COLOURS
 from simstats.kernel.records import Array
 
 

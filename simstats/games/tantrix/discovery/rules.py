@@ -1,9 +1,9 @@
 """Discovery as a search: one end of the line is extended until it meets the other."""
 
-from simstats.games.tantrix.backtracking import PuzzleView, Search, list_fitting
-from simstats.games.tantrix.board import CENTRE, STEP, WIDTH, has_hole
+from simstats.games.tantrix.core.backtracking import PuzzleView, Search, list_fitting
+from simstats.games.tantrix.core.board import CENTRE, STEP, WIDTH, has_hole
+from simstats.games.tantrix.core.tiles import BAND_ENDS, COLOURS
 from simstats.games.tantrix.discovery.puzzles import Puzzle
-from simstats.games.tantrix.tiles import BAND_ENDS, COLOURS
 from simstats.kernel.jit import inline
 
 

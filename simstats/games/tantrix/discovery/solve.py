@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from simstats.games.contract import Effort
+from simstats.game.contract import Effort
+from simstats.games.tantrix.core.notation import spell_out
+from simstats.games.tantrix.core.tiles import COLOURS
 from simstats.games.tantrix.discovery.first import solvable_colours
 from simstats.games.tantrix.discovery.puzzles import Puzzle, box_puzzles
-from simstats.games.tantrix.layouts import spell_out
 from simstats.games.tantrix.loops.layouts import count_layouts, sample_layouts
-from simstats.games.tantrix.tiles import COLOURS
 
 
 def solve_puzzle(puzzle: Puzzle, show: int) -> dict[str, Any]:

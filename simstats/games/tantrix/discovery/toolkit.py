@@ -12,7 +12,7 @@ A policy is a function from a `PuzzleView` to the index of the placement to try 
     view.rules                tiles, colour (1 red, 2 yellow, 3 blue), holes
 """
 
-from simstats.games.tantrix.backtracking import PuzzleView, check_move, fits_after
+from simstats.games.tantrix.core.backtracking import PuzzleView, check_move, fits_after
 from simstats.games.tantrix.discovery import rules
 from simstats.games.tantrix.discovery.rules import steps_between
 from simstats.kernel.jit import kernel

@@ -1,10 +1,10 @@
 """The duel as the runner drives it."""
 
-from simstats.games.contract import Engine, Playthrough, Sheet
-from simstats.games.options import Rules
+from simstats.game.contract import Engine, Playthrough, Sheet
+from simstats.game.options import Rules
+from simstats.games.tantrix.core.tiles import COLOURS
 from simstats.games.tantrix.duel.play import Duel, play_duels
 from simstats.games.tantrix.duel.rules import DuelView
-from simstats.games.tantrix.tiles import COLOURS
 from simstats.kernel.batch import Batch, Policies, call_with_policies
 
 

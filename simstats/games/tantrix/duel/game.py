@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from simstats.errors import InputError
-from simstats.games.contract import Engine, Game, Metric, Policy
-from simstats.games.options import Choice, Rules, Several, Whole
+from simstats.game.contract import Engine, Game, Metric, Policy
+from simstats.game.options import Choice, Rules, Several, Whole
 
 HERE = "simstats.games.tantrix.duel"
 OUTCOME = "Who wins"

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from simstats.games.tantrix.board import clear_board
+from simstats.games.tantrix.core.board import clear_board
+from simstats.games.tantrix.core.tiles import TILES
 from simstats.games.tantrix.duel.rules import (
     SEATS,
     DuelView,
@@ -11,7 +12,6 @@ from simstats.games.tantrix.duel.rules import (
     make_move,
     take_tile,
 )
-from simstats.games.tantrix.tiles import TILES
 from simstats.kernel.batch import Batch, Policies, ask
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.records import Array, Record, field, record

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import pandas as pd
 from matplotlib.axes import Axes
 
-from simstats.games.contract import Playthrough
-from simstats.games.tantrix.drawing import draw_layout
+from simstats.game.contract import Playthrough
+from simstats.games.tantrix.core.drawing import draw_layout
+from simstats.games.tantrix.core.notation import layout_of, spell_out
+from simstats.games.tantrix.core.tiles import COLOURS
 from simstats.games.tantrix.duel.play import Duel
-from simstats.games.tantrix.layouts import layout_of, spell_out
-from simstats.games.tantrix.tiles import COLOURS
 
 COLUMNS = ["seat", "tile", "move", "east", "south_east", "rotation", "longest_0", "longest_1"]
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from simstats.games.tantrix.board import (
+from simstats.games.tantrix.core.board import (
     STEP,
     Board,
     Placements,
@@ -13,7 +13,7 @@ from simstats.games.tantrix.board import (
     line_through,
     list_placements,
 )
-from simstats.games.tantrix.tiles import COLOURS, EDGE_COLOUR, EDGES, PATTERNS, TILES
+from simstats.games.tantrix.core.tiles import COLOURS, EDGE_COLOUR, EDGES, PATTERNS, TILES
 from simstats.kernel.jit import inline
 from simstats.kernel.records import Array, Record, field, record
 from simstats.kernel.streams import Stream

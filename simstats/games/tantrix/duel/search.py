@@ -7,11 +7,11 @@ after each stage (sequential halving), which spends the playouts on the close de
 
 import numpy as np
 
-from simstats.games.options import Rules
-from simstats.games.tantrix.board import MOST_PLACEMENTS
+from simstats.game.options import Rules
+from simstats.games.tantrix.core.board import MOST_PLACEMENTS
+from simstats.games.tantrix.core.tiles import TILES
 from simstats.games.tantrix.duel.baselines import greedy
 from simstats.games.tantrix.duel.rules import DuelView, lead, make_move, take_tile
-from simstats.games.tantrix.tiles import TILES
 from simstats.kernel.bits import count_bits, lowest_bit
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.records import Array, Record, copy_record, field, pointer_to, record, scratch

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from simstats.games.tantrix.backtracking import Search, leave_dead_end, start_search, try_move
+from simstats.games.tantrix.core.backtracking import Search, leave_dead_end, start_search, try_move
 from simstats.games.tantrix.flower.rules import ALL_TILES, HAND, list_moves
 from simstats.kernel.jit import kernel
 from simstats.kernel.records import Array

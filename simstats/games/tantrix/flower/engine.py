@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from simstats.games.contract import Engine, Playthrough, Sheet
-from simstats.games.options import Rules
-from simstats.games.tantrix.backtracking import PuzzleView
-from simstats.games.tantrix.diary import Diary
+from simstats.game.contract import Engine, Playthrough, Sheet
+from simstats.game.options import Rules
+from simstats.games.tantrix.core.backtracking import PuzzleView
+from simstats.games.tantrix.core.diary import Diary
 from simstats.games.tantrix.flower.game import MOST_TIES_IN_A_ROW, SEATS
 from simstats.games.tantrix.flower.play import Match, play_matches
 from simstats.games.tantrix.flower.rules import HAND

@@ -7,9 +7,9 @@ from typing import Any
 
 from simstats.errors import InputError, quote
 from simstats.exhibits import Exhibit
-from simstats.games.contract import Effort, Engine, Game, Metric, Policy, Sample
-from simstats.games.options import Option, Rules, Whole
-from simstats.games.tantrix.tiles import TILES
+from simstats.game.contract import Effort, Engine, Game, Metric, Policy, Sample
+from simstats.game.options import Option, Rules, Whole
+from simstats.games.tantrix.core.tiles import TILES
 from simstats.inputs.values import items, whole_number
 
 HERE = "simstats.games.tantrix.flower"
@@ -66,7 +66,7 @@ class Flower(Game):
         Policy(
             "random",
             "Backtracking in a random order.",
-            "simstats.games.tantrix.backtracking:random",
+            "simstats.games.tantrix.core.backtracking:random",
         ),
         Policy(
             "lookahead",

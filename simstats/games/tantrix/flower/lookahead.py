@@ -1,6 +1,6 @@
 """The `lookahead` policy: a search order that keeps the empty cells easy to fill."""
 
-from simstats.games.tantrix.backtracking import PuzzleView, fits_after, new_values
+from simstats.games.tantrix.core.backtracking import PuzzleView, fits_after, new_values
 from simstats.games.tantrix.flower.rules import FLOWER_CELLS, HAND
 from simstats.kernel.jit import kernel
 from simstats.kernel.streams import pick_best

@@ -11,7 +11,7 @@ from matplotlib.ticker import PercentFormatter
 
 from simstats.errors import InputError
 from simstats.exhibits import Exhibit, Plot, Table
-from simstats.games.contract import Sample
+from simstats.game.contract import Sample
 from simstats.games.tantrix.flower.counting import count_flowers
 from simstats.games.tantrix.flower.rules import ALL_TILES, deal_hand
 from simstats.kernel.jit import kernel

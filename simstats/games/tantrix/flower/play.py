@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from simstats.games.tantrix.backtracking import Search, leave_dead_end, start_search, try_move
-from simstats.games.tantrix.diary import note_try
+from simstats.games.tantrix.core.backtracking import Search, leave_dead_end, start_search, try_move
+from simstats.games.tantrix.core.diary import note_try
 from simstats.games.tantrix.flower.game import MOST_TIES_IN_A_ROW, SEATS
 from simstats.games.tantrix.flower.rules import ALL_TILES, deal_hand, list_moves
 from simstats.kernel.batch import Batch, Policies, ask

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from simstats.exhibits import Exhibit, Plot, Table
-from simstats.games.tantrix.layouts import read_back
+from simstats.games.tantrix.core.notation import read_back
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -76,7 +76,7 @@ def _listed(hand: Sequence[int]) -> str:
 
 
 def _draw_flowers(hands: Mapping[str, Mapping[str, Any]]) -> Figure:
-    from simstats.games.tantrix.drawing import draw_layout
+    from simstats.games.tantrix.core.drawing import draw_layout
     from simstats.style import WIDTH, new_figure
 
     figure = new_figure(height=3.6, width=WIDTH / 2 * len(hands))

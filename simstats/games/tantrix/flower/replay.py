@@ -3,13 +3,13 @@
 import pandas as pd
 from matplotlib.axes import Axes
 
-from simstats.games.contract import Playthrough
-from simstats.games.tantrix.diary import retell
-from simstats.games.tantrix.drawing import centre_of, draw_layout
+from simstats.game.contract import Playthrough
+from simstats.games.tantrix.core.diary import retell
+from simstats.games.tantrix.core.drawing import centre_of, draw_layout
+from simstats.games.tantrix.core.notation import Laid
 from simstats.games.tantrix.flower.game import SEATS
 from simstats.games.tantrix.flower.play import Match
 from simstats.games.tantrix.flower.rules import FLOWER_CELLS, HAND
-from simstats.games.tantrix.layouts import Laid
 from simstats.kernel.records import Array
 
 SHIFTS = (-2, 2)  # cells to the east, which put the two flowers side by side

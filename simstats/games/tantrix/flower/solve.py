@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from itertools import combinations
 from typing import Any
 
+from simstats.games.tantrix.core.notation import spell_out
+from simstats.games.tantrix.core.tiles import TILES
 from simstats.games.tantrix.flower.counting import count_flowers
 from simstats.games.tantrix.flower.rules import FLOWER_CELLS, HAND
-from simstats.games.tantrix.layouts import spell_out
-from simstats.games.tantrix.tiles import TILES
 
 
 def solve(only_hand: Sequence[int] | None) -> dict[str, Any]:

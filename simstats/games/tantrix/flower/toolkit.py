@@ -11,7 +11,7 @@ A policy is a function from a `PuzzleView` to the index of the placement to try 
     view.board                count, order[n], tile_at[cell], cell_of[tile], rotation_of[tile]
 """
 
-from simstats.games.tantrix.backtracking import PuzzleView, fits_after
+from simstats.games.tantrix.core.backtracking import PuzzleView, fits_after
 from simstats.games.tantrix.flower.rules import FLOWER_CELLS
 
 __all__ = ["FLOWER_CELLS", "PuzzleView", "fits_after"]

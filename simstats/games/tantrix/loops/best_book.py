@@ -2,7 +2,7 @@
 
 from contextlib import closing
 
-from simstats.games.contract import Effort
+from simstats.game.contract import Effort
 from simstats.games.tantrix.loops.catalogue import catalogue
 from simstats.games.tantrix.loops.lattice import LAST_TILES
 from simstats.games.tantrix.loops.layouts import opened_with

@@ -6,7 +6,8 @@ those are sorted by key too, so nothing depends on how the board is turned, mirr
 
 import numpy as np
 
-from simstats.games.tantrix.board import MOST_PLACEMENTS, Board, Placements
+from simstats.games.tantrix.core.board import MOST_PLACEMENTS, Board, Placements
+from simstats.games.tantrix.core.tiles import TILES
 from simstats.games.tantrix.loops.keys import (
     LANES,
     Codes,
@@ -21,7 +22,6 @@ from simstats.games.tantrix.loops.keys import (
 from simstats.games.tantrix.loops.pages import Pages
 from simstats.games.tantrix.loops.rows import move_of
 from simstats.games.tantrix.patience.rules import PatienceRules, PatienceView
-from simstats.games.tantrix.tiles import TILES
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.records import (
     Array,

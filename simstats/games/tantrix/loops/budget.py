@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from simstats.errors import InputError
-from simstats.games.contract import Effort
+from simstats.game.contract import Effort
+from simstats.games.tantrix.core.tiles import TILES
 from simstats.games.tantrix.loops.memory import ENTRY_BYTES
 from simstats.games.tantrix.loops.rows import ROW_BYTES
 from simstats.games.tantrix.patience.rules import PatienceRules
-from simstats.games.tantrix.tiles import TILES
 
 MEGABYTE = 10**6
 PROGRAM_BYTES = 450 * MEGABYTE  # Python, the compiler and the tables of shapes

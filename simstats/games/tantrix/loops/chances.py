@@ -4,9 +4,9 @@ import math
 from contextlib import closing
 from fractions import Fraction
 
-from simstats.games.contract import Effort
-from simstats.games.options import Rules
-from simstats.games.tantrix.board import Board
+from simstats.game.contract import Effort
+from simstats.game.options import Rules
+from simstats.games.tantrix.core.board import Board
 from simstats.games.tantrix.loops.budget import plan_advice
 from simstats.games.tantrix.loops.catalogue import catalogue
 from simstats.games.tantrix.loops.layouts import opened_with

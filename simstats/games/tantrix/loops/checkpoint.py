@@ -11,8 +11,8 @@ import time
 from contextlib import suppress
 
 from simstats.errors import InputError
-from simstats.games.contract import Effort
-from simstats.games.options import Rules
+from simstats.game.contract import Effort
+from simstats.game.options import Rules
 from simstats.kernel.cache import cache_folder
 from simstats.kernel.records import Array
 

@@ -8,12 +8,12 @@ import math
 
 import numpy as np
 
-from simstats.games.tantrix.board import Board
+from simstats.games.tantrix.core.board import Board
+from simstats.games.tantrix.core.tiles import TILES
 from simstats.games.tantrix.loops.lattice import LAST_TILES, STAGES, Lattice, find_playable
 from simstats.games.tantrix.loops.rows import MOVES, Row, row_of
 from simstats.games.tantrix.patience.rules import PatienceRules
-from simstats.games.tantrix.tiles import TILES
-from simstats.kernel.bits import count_bits, either, lowest_bit
+from simstats.kernel.bits import count_bits, lowest_bit, select
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.records import Array, Record, field, record
 
@@ -47,7 +47,7 @@ def set_up(game: Endgame, rules: PatienceRules, board: Board, rows: int, count: 
     for tile in range(LAST_TILES):
         for layout in range(game.count):
             game.with_move[tile, game.move[tile, layout]] = 0
-        lattice.number[tile] = either(waiting != 0, lowest_bit(waiting), 0)
+        lattice.number[tile] = select(waiting != 0, lowest_bit(waiting), 0)
         waiting &= waiting - 1
     for stage in range(STAGES):
         for tile in range(LAST_TILES):
@@ -196,7 +196,7 @@ def value_knowing(game: Endgame, stage: int, layouts: int, queue: int) -> int:
         length += QUEUE_BITS
     value, turns = 0, max(count_bits(unseen), 1)
     for _ in range(turns):
-        longer = queue | either(unseen != 0, lowest_bit(unseen) + 1, 0) << length
+        longer = queue | select(unseen != 0, lowest_bit(unseen) + 1, 0) << length
         unseen &= unseen - 1
         tile, best = (longer & (1 << QUEUE_BITS) - 1) - 1, 0
         movers = game.playable[stage, tile] & layouts

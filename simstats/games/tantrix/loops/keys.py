@@ -11,9 +11,9 @@ from itertools import permutations, product
 
 import numpy as np
 
-from simstats.games.tantrix.board import STEP, Board
+from simstats.games.tantrix.core.board import STEP, Board
+from simstats.games.tantrix.core.tiles import COLOURS, EDGE_COLOUR, EDGES, TILES
 from simstats.games.tantrix.loops.shapes import HALF_TURN
-from simstats.games.tantrix.tiles import COLOURS, EDGE_COLOUR, EDGES, TILES
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.once import built_once
 from simstats.kernel.records import Array, Record, field, pointer_to, record, scratch

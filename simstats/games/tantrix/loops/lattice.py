@@ -6,10 +6,10 @@ stages, and a set of stages is one integer. This is the solver's innermost work,
 
 import numpy as np
 
-from simstats.games.tantrix.board import CELLS, FORCING_NEIGHBOURS, STEP, Board, facing
+from simstats.games.tantrix.core.board import CELLS, FORCING_NEIGHBOURS, STEP, Board, facing
+from simstats.games.tantrix.core.tiles import EDGES, FITTING_ROTATIONS, LOW_BITS, PATTERNS, TILES
 from simstats.games.tantrix.loops.catalogue import SHOWN
 from simstats.games.tantrix.loops.rows import Row, placement_of
-from simstats.games.tantrix.tiles import EDGES, FITTING_ROTATIONS, LOW_BITS, PATTERNS, TILES
 from simstats.kernel.bits import count_bits, lowest_bit
 from simstats.kernel.jit import inline
 from simstats.kernel.records import Array, Record, field, record

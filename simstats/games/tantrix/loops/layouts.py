@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from simstats.games.tantrix.board import CENTRE, Board, clear_board, lay
+from simstats.games.tantrix.core.board import CENTRE, Board, clear_board, lay
 from simstats.games.tantrix.loops.catalogue import catalogue
 from simstats.games.tantrix.loops.listing import count_extensions, list_layouts
 from simstats.games.tantrix.loops.rows import empty_rows, placement_of

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from simstats.games.tantrix.board import CELLS, STEP, Board, facing
+from simstats.games.tantrix.core.board import CELLS, STEP, Board, facing
+from simstats.games.tantrix.core.tiles import BAND_ENDS, EDGES, LOW_BITS, TILES
 from simstats.games.tantrix.loops.catalogue import (
     BAND,
     BAND_PATTERN,
@@ -28,7 +29,6 @@ from simstats.games.tantrix.loops.rows import (
     row_of,
 )
 from simstats.games.tantrix.loops.shapes import HALF_TURN
-from simstats.games.tantrix.tiles import BAND_ENDS, EDGES, LOW_BITS, TILES
 from simstats.kernel.bits import count_bits, lowest_bit
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.records import Array, Record, address_of, copy_record, field, record, scratch

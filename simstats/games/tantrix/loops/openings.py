@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import combinations
 
-from simstats.games.tantrix.board import Board, Placements, lay
+from simstats.games.tantrix.core.board import Board, Placements, lay
 from simstats.games.tantrix.loops.catalogue import catalogue
 from simstats.games.tantrix.loops.keys import Lanes, codes_for, find_lanes, key_of
 from simstats.games.tantrix.loops.layouts import opened_with

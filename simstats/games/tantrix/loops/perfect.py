@@ -4,8 +4,9 @@ import lzma
 from pathlib import Path
 
 from simstats.errors import InputError
-from simstats.games.contract import Effort
-from simstats.games.options import Rules
+from simstats.game.contract import Effort
+from simstats.game.options import Rules
+from simstats.games.tantrix.core.tiles import TILES
 from simstats.games.tantrix.loops.best_book import write_best_book
 from simstats.games.tantrix.loops.book import NOT_IN_BOOK, Book, index_of, look_up, open_book
 from simstats.games.tantrix.loops.memory import new_table
@@ -13,7 +14,6 @@ from simstats.games.tantrix.loops.pages import Pages, load_pages
 from simstats.games.tantrix.loops.search import Search, best_move, list_rows, new_search
 from simstats.games.tantrix.loops.team import Team
 from simstats.games.tantrix.patience.rules import PatienceView
-from simstats.games.tantrix.tiles import TILES
 from simstats.kernel.jit import kernel
 from simstats.kernel.once import built_once
 from simstats.kernel.records import Record, address_of, field, pointer_to, record

@@ -7,8 +7,9 @@ they are few and compact. The first moves are worked out once, as a book.
 
 import numpy as np
 
-from simstats.games.options import Rules
-from simstats.games.tantrix.board import Board, lay
+from simstats.game.options import Rules
+from simstats.games.tantrix.core.board import Board, lay
+from simstats.games.tantrix.core.tiles import TILES
 from simstats.games.tantrix.loops.book import NOT_IN_BOOK, Book, index_of, look_up, open_book
 from simstats.games.tantrix.loops.catalogue import catalogue, catalogue_at
 from simstats.games.tantrix.loops.endgame import (
@@ -36,7 +37,6 @@ from simstats.games.tantrix.loops.weights import OPTIONS, Tally, move_in, weigh_
 from simstats.games.tantrix.loops.writing import lay_path, new_board, no_moves, write_book
 from simstats.games.tantrix.patience.engine import set_rules
 from simstats.games.tantrix.patience.rules import PatienceRules, PatienceView
-from simstats.games.tantrix.tiles import TILES
 from simstats.kernel.bits import count_bits, lowest_bit
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.once import built_once

@@ -1,6 +1,6 @@
 """The policies of loop patience that play by the winning layouts."""
 
-from simstats.games.contract import Policy
+from simstats.game.contract import Policy
 
 HERE = "simstats.games.tantrix.loops"
 

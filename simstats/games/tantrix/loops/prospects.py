@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from simstats.games.tantrix.board import FORCING_NEIGHBOURS, STEP
+from simstats.games.tantrix.core.board import FORCING_NEIGHBOURS, STEP
+from simstats.games.tantrix.core.tiles import TILES
 from simstats.games.tantrix.loops.shapes import loop_shapes
 from simstats.games.tantrix.loops.weights import touching_sets
-from simstats.games.tantrix.tiles import TILES
 from simstats.kernel.bits import count_bits
 from simstats.kernel.jit import kernel
 from simstats.kernel.once import built_once

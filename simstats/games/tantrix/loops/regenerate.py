@@ -2,12 +2,12 @@
 
 import os
 
-from simstats.games.contract import Effort
+from simstats.game.contract import Effort
+from simstats.games.tantrix.core.tiles import TILES
 from simstats.games.tantrix.loops.best_book import write_best_book
 from simstats.games.tantrix.loops.pages import save_pages
 from simstats.games.tantrix.loops.perfect import book_path
 from simstats.games.tantrix.loops.solver import solve_keeping_team
-from simstats.games.tantrix.tiles import TILES
 
 
 def regenerate(holes: bool, effort: Effort) -> None:

@@ -5,8 +5,8 @@ Column `tile` holds that tile's *move* (its cell and rotation) and its position 
 
 import numpy as np
 
-from simstats.games.tantrix.board import CENTRE, WIDTH
-from simstats.games.tantrix.tiles import TILES
+from simstats.games.tantrix.core.board import CENTRE, WIDTH
+from simstats.games.tantrix.core.tiles import TILES
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.records import (
     Array,

@@ -9,8 +9,9 @@ from typing import cast
 
 import numpy as np
 
-from simstats.games.options import Rules
-from simstats.games.tantrix.board import Board, lay
+from simstats.game.options import Rules
+from simstats.games.tantrix.core.board import Board, lay
+from simstats.games.tantrix.core.tiles import TILES
 from simstats.games.tantrix.loops.catalogue import catalogue, catalogue_at
 from simstats.games.tantrix.loops.endgame import (
     FACTORIAL,
@@ -49,7 +50,6 @@ from simstats.games.tantrix.loops.weights import (
 )
 from simstats.games.tantrix.patience.engine import set_rules
 from simstats.games.tantrix.patience.rules import PatienceRules
-from simstats.games.tantrix.tiles import TILES
 from simstats.kernel.batch import Halted
 from simstats.kernel.bits import lowest_bit
 from simstats.kernel.jit import inline, kernel

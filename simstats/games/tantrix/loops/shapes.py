@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from simstats.games.tantrix.board import CENTRE, STEP, WIDTH, Board, has_hole
-from simstats.games.tantrix.tiles import BAND_ENDS, EDGES
+from simstats.games.tantrix.core.board import CENTRE, STEP, WIDTH, Board, has_hole
+from simstats.games.tantrix.core.tiles import BAND_ENDS, EDGES
 from simstats.kernel.once import built_once
 from simstats.kernel.records import Array
 

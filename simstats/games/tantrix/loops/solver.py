@@ -6,8 +6,8 @@ from contextlib import closing
 from typing import Any
 
 from simstats.errors import InputError
-from simstats.games.contract import Effort
-from simstats.games.options import Rules
+from simstats.game.contract import Effort
+from simstats.game.options import Rules
 from simstats.games.tantrix.loops.budget import plan_solve, share_of_time
 from simstats.games.tantrix.loops.checkpoint import Checkpoint
 from simstats.games.tantrix.loops.layouts import count_layouts

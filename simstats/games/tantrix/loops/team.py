@@ -9,8 +9,8 @@ from typing import Any, TypeVar, cast
 
 from numba import typeof, types
 
-from simstats.games.options import Rules
-from simstats.games.tantrix.board import Board
+from simstats.game.options import Rules
+from simstats.games.tantrix.core.board import Board
 from simstats.games.tantrix.loops.memory import new_table
 from simstats.games.tantrix.loops.search import Search, board_value, new_search
 

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from simstats.games.tantrix.board import MOST_PLACEMENTS, STEP, Board, Placements
+from simstats.games.tantrix.core.board import MOST_PLACEMENTS, STEP, Board, Placements
+from simstats.games.tantrix.core.tiles import TILES
 from simstats.games.tantrix.loops.endgame import FACTORIAL
 from simstats.games.tantrix.loops.rows import (
     FILLED,
@@ -15,7 +16,6 @@ from simstats.games.tantrix.loops.rows import (
 )
 from simstats.games.tantrix.loops.shapes import loop_shapes
 from simstats.games.tantrix.patience.rules import PatienceRules, list_moves
-from simstats.games.tantrix.tiles import TILES
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.once import built_once
 from simstats.kernel.records import Array, Record, field, pointer_to, record

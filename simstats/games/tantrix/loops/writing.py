@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from simstats.games.tantrix.board import CENTRE, Board, Placements, clear_board, lay
+from simstats.games.tantrix.core.board import CENTRE, Board, Placements, clear_board, lay
+from simstats.games.tantrix.core.tiles import TILES
 from simstats.games.tantrix.loops.book import index_of, key_moves, move_rank, new_keys, tile_rank
 from simstats.games.tantrix.loops.keys import Codes, codes_for, find_lanes, key_of, new_lanes
 from simstats.games.tantrix.loops.pages import Pages, bind
 from simstats.games.tantrix.loops.rows import NO_MOVE, move_of, placement_of
 from simstats.games.tantrix.patience.rules import PatienceRules, list_moves
-from simstats.games.tantrix.tiles import TILES
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.records import Array, scratch
 

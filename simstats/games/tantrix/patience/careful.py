@@ -5,7 +5,8 @@ docs/patience.md states them in five sentences, and this code must do what those
 
 import numpy as np
 
-from simstats.games.tantrix.board import MOST_PLACEMENTS, Board
+from simstats.games.tantrix.core.board import MOST_PLACEMENTS, Board
+from simstats.games.tantrix.core.tiles import EDGES
 from simstats.games.tantrix.patience.endgame import can_finish, new_board, new_moves, try_move
 from simstats.games.tantrix.patience.ends import (
     FITTING_TILES,
@@ -21,7 +22,6 @@ from simstats.games.tantrix.patience.ends import (
     unlaid_tiles,
 )
 from simstats.games.tantrix.patience.rules import PatienceRules, PatienceView, list_moves
-from simstats.games.tantrix.tiles import EDGES
 from simstats.kernel.bits import count_bits, lowest_bit
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.records import Array, Record, field, record, scratch

@@ -3,8 +3,8 @@
 The searches are exact, but give up after a number of tables; the deal is then undecided.
 """
 
-from simstats.games.options import Rules
-from simstats.games.tantrix.board import Board
+from simstats.game.options import Rules
+from simstats.games.tantrix.core.board import Board
 from simstats.games.tantrix.loops.catalogue import catalogue_at
 from simstats.games.tantrix.patience.baselines import greedy
 from simstats.games.tantrix.patience.endgame import new_board, new_moves, try_move

@@ -1,8 +1,8 @@
 """Finding the tile with which a lost deal became hopeless."""
 
-from simstats.games.contract import Sheet
-from simstats.games.options import Rules
-from simstats.games.tantrix.board import Board, clear_board
+from simstats.game.contract import Sheet
+from simstats.game.options import Rules
+from simstats.games.tantrix.core.board import Board, clear_board
 from simstats.games.tantrix.loops.catalogue import catalogue, catalogue_at
 from simstats.games.tantrix.loops.listing import can_close
 from simstats.games.tantrix.patience.endgame import can_finish, new_board

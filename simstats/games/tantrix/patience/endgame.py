@@ -1,6 +1,7 @@
 """Exact searches that are quick when few tiles are left."""
 
-from simstats.games.tantrix.board import Board, Placements, list_placements
+from simstats.games.tantrix.core.board import Board, Placements, list_placements
+from simstats.games.tantrix.core.tiles import TILES
 from simstats.games.tantrix.patience.ends import (
     Ends,
     find_ends,
@@ -15,7 +16,6 @@ from simstats.games.tantrix.patience.rules import (
     list_moves,
     make_move,
 )
-from simstats.games.tantrix.tiles import TILES
 from simstats.kernel.bits import count_bits, lowest_bit
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.records import copy_record, scratch

@@ -5,9 +5,9 @@ A *piece* is a line of that colour that has not been joined to the others yet.
 
 import numpy as np
 
-from simstats.games.tantrix.board import STEP, WIDTH, Board, facing
+from simstats.games.tantrix.core.board import STEP, WIDTH, Board, facing
+from simstats.games.tantrix.core.tiles import FITTING_ROTATIONS, LOW_BITS, TILES
 from simstats.games.tantrix.patience.rules import PatienceRules
-from simstats.games.tantrix.tiles import FITTING_ROTATIONS, LOW_BITS, TILES
 from simstats.kernel.bits import count_bits, lowest_bit
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.records import Array, Record, field, record, scratch

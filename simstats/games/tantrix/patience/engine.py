@@ -1,10 +1,10 @@
 """Patience as the runner drives it."""
 
-from simstats.games.contract import Engine, Playthrough, Sheet
-from simstats.games.options import Rules
+from simstats.game.contract import Engine, Playthrough, Sheet
+from simstats.game.options import Rules
+from simstats.games.tantrix.core.tiles import COLOURS
 from simstats.games.tantrix.patience.play import Deal, play_deals
 from simstats.games.tantrix.patience.rules import PatienceRules, PatienceView
-from simstats.games.tantrix.tiles import COLOURS
 from simstats.kernel.batch import Batch, Policies, call_with_policies
 
 

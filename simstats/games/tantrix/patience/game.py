@@ -5,8 +5,8 @@ from typing import Any
 
 from simstats.errors import InputError
 from simstats.exhibits import Exhibit
-from simstats.games.contract import Effort, Engine, Game, Metric, Policy, Sample
-from simstats.games.options import Choice, Flag, Rules, Whole
+from simstats.game.contract import Effort, Engine, Game, Metric, Policy, Sample
+from simstats.game.options import Choice, Flag, Rules, Whole
 from simstats.games.tantrix.loops.policies import PERFECT, PLANNER
 
 HERE = "simstats.games.tantrix.patience"
@@ -129,8 +129,8 @@ class LoopPatience(Patience):
         return present(solution)
 
     def hint_for_no_wins(self, rules: Rules, policies: Sequence[str], method: str) -> str:
+        from simstats.games.tantrix.core.tiles import COLOURS
         from simstats.games.tantrix.loops.layouts import count_layouts
-        from simstats.games.tantrix.tiles import COLOURS
 
         tiles, colour = rules["tiles"], rules["colour"]
         if count_layouts(tiles, COLOURS[colour], rules["holes"]) == 0:

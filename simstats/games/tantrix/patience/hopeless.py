@@ -10,7 +10,7 @@ from matplotlib.ticker import PercentFormatter
 
 from simstats.errors import InputError
 from simstats.exhibits import Exhibit, Plot, Table
-from simstats.games.contract import Sample
+from simstats.game.contract import Sample
 from simstats.stats.intervals import Moments, exact_interval, mean_estimate
 from simstats.stats.wording import in_words
 from simstats.style import new_figure

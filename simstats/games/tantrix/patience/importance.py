@@ -11,8 +11,8 @@ A fair coin gives each deal one of two jobs, so the weights carry a factor of 2.
 So the mean of weight times metric is unbiased for every metric.
 """
 
-from simstats.games.contract import Sheet
-from simstats.games.options import Rules
+from simstats.game.contract import Sheet
+from simstats.game.options import Rules
 from simstats.games.tantrix.loops.catalogue import Catalogue
 from simstats.games.tantrix.patience.engine import PatienceEngine
 from simstats.games.tantrix.patience.plans import Plan, routes_for, try_route

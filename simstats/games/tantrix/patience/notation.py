@@ -8,10 +8,10 @@ import re
 from collections.abc import Iterable
 
 from simstats.errors import InputError, quote
-from simstats.games.tantrix.board import STEP, Board, clear_board
-from simstats.games.tantrix.layouts import Laid, cell_at, position_of
+from simstats.games.tantrix.core.board import STEP, Board, clear_board
+from simstats.games.tantrix.core.notation import Laid, cell_at, position_of
+from simstats.games.tantrix.core.tiles import EDGE_COLOUR, EDGES, TILES
 from simstats.games.tantrix.patience.rules import PatienceRules, make_move
-from simstats.games.tantrix.tiles import EDGE_COLOUR, EDGES, TILES
 from simstats.inputs.values import items, whole_number
 
 ENTRY = re.compile(r"([a-z]+)[\s,@(:]*([+-]?\d{1,4})[\s,]+([+-]?\d{1,4})[\s,)]*", re.I | re.ASCII)

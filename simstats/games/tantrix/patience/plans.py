@@ -6,8 +6,9 @@ has hardly any choice. So the search takes the walks one at a time and deals the
 
 import numpy as np
 
-from simstats.games.options import Rules
-from simstats.games.tantrix.board import CELLS, Board
+from simstats.game.options import Rules
+from simstats.games.tantrix.core.board import CELLS, Board
+from simstats.games.tantrix.core.tiles import BAND_ENDS, COLOURS, TILES
 from simstats.games.tantrix.loops.catalogue import (
     BAND,
     TURNED_BAND,
@@ -19,7 +20,6 @@ from simstats.games.tantrix.loops.catalogue import (
 from simstats.games.tantrix.loops.shapes import loop_shapes
 from simstats.games.tantrix.patience.endgame import new_board, new_moves, try_move
 from simstats.games.tantrix.patience.rules import PatienceRules, is_won, list_moves
-from simstats.games.tantrix.tiles import BAND_ENDS, COLOURS, TILES
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.records import Array, Record, field, record
 from simstats.kernel.streams import Stream, uniform

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from simstats.games.tantrix.board import clear_board
+from simstats.games.tantrix.core.board import clear_board
+from simstats.games.tantrix.core.tiles import TILES
 from simstats.games.tantrix.patience.rules import PatienceView, is_won, list_moves, make_move
-from simstats.games.tantrix.tiles import TILES
 from simstats.kernel.batch import Batch, Policies, ask
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.records import Array, Record, field, record

@@ -3,10 +3,10 @@
 import pandas as pd
 from matplotlib.axes import Axes
 
-from simstats.games.contract import Playthrough
-from simstats.games.tantrix.board import Board, clear_board, facing, is_forced_space
-from simstats.games.tantrix.drawing import draw_layout
-from simstats.games.tantrix.layouts import layout_of
+from simstats.game.contract import Playthrough
+from simstats.games.tantrix.core.board import Board, clear_board, facing, is_forced_space
+from simstats.games.tantrix.core.drawing import draw_layout
+from simstats.games.tantrix.core.notation import layout_of
 from simstats.games.tantrix.patience.notation import write_placement
 from simstats.games.tantrix.patience.rules import PatienceRules, is_won, make_move
 

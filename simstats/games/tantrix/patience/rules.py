@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from simstats.games.tantrix.board import (
+from simstats.games.tantrix.core.board import (
     Board,
     Placements,
     has_hole,
@@ -10,7 +10,7 @@ from simstats.games.tantrix.board import (
     lay,
     list_placements,
 )
-from simstats.games.tantrix.tiles import TILES
+from simstats.games.tantrix.core.tiles import TILES
 from simstats.kernel.jit import inline
 from simstats.kernel.records import Array, Record, field, record
 from simstats.kernel.streams import Stream

@@ -13,7 +13,7 @@ A policy is a function from a `PatienceView` to the index of a move:
     view.rules                colour (1 red, 2 yellow, 3 blue), tiles, forced, holes, peek, loop
 """
 
-from simstats.games.tantrix.board import Board
+from simstats.games.tantrix.core.board import Board
 from simstats.games.tantrix.patience.careful import points
 from simstats.games.tantrix.patience.endgame import can_finish, exact_chance, new_board, try_move
 from simstats.games.tantrix.patience.ends import find_ends, new_ends

@@ -3,11 +3,11 @@ import json
 import pytest
 
 from simstats.errors import InputError
-from simstats.games import find_game
-from simstats.games.contract import Effort, Sample
+from simstats.game.contract import Effort, Sample
+from simstats.game.registry import find_game
+from simstats.games.tantrix.core.notation import spell_out
 from simstats.games.tantrix.discovery.first import first_solution
 from simstats.games.tantrix.discovery.puzzles import Puzzle
-from simstats.games.tantrix.layouts import spell_out
 from simstats.style import styled
 from tests.games.tantrix import oracle
 from tests.games.tantrix.box_oracle import table_of

@@ -6,7 +6,7 @@ from scipy.stats import sem
 
 import simstats
 from simstats.errors import PolicyError
-from simstats.games.tantrix.diary import NOTED_TRIES
+from simstats.games.tantrix.core.diary import NOTED_TRIES
 from simstats.games.tantrix.discovery.puzzles import box_puzzles
 from simstats.games.tantrix.discovery.toolkit import (
     closing_cell,

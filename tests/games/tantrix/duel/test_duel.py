@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 
 from simstats.errors import InputError
-from simstats.games.tantrix.board import clear_board
+from simstats.games.tantrix.core.board import clear_board
+from simstats.games.tantrix.core.notation import position_of
 from simstats.games.tantrix.duel import toolkit
 from simstats.games.tantrix.duel.rules import DuelView, make_move, take_tile
 from simstats.games.tantrix.duel.search import search, workspace
-from simstats.games.tantrix.layouts import position_of
 from simstats.kernel.records import address_of
 from simstats.style import new_figure
 from tests.games.tantrix import oracle

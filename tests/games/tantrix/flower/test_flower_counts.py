@@ -3,9 +3,9 @@ import json
 import pytest
 
 from simstats.errors import InputError
-from simstats.games import find_game
-from simstats.games.contract import Effort
-from simstats.games.options import parse_settings
+from simstats.game.contract import Effort
+from simstats.game.options import parse_settings
+from simstats.game.registry import find_game
 from simstats.style import styled
 from tests.games.tantrix.box_oracle import FLOWER, explore, flower_moves, table_of
 

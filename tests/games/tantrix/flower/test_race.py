@@ -4,8 +4,8 @@ import pytest
 from scipy.stats import chisquare, sem
 
 from simstats.errors import InputError
-from simstats.games.contract import Sample
-from simstats.games.tantrix.diary import NOTED_TRIES
+from simstats.game.contract import Sample
+from simstats.games.tantrix.core.diary import NOTED_TRIES
 from simstats.games.tantrix.flower.counting import count_flowers
 from simstats.games.tantrix.flower.luck import share_of_deal, what_the_deal_decides
 from simstats.games.tantrix.flower.rules import deal_hand

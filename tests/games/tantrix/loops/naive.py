@@ -3,12 +3,12 @@
 from fractions import Fraction
 from functools import cache
 
-from simstats.games.tantrix.board import CENTRE, WIDTH, Board, clear_board, facing, lay
+from simstats.games.tantrix.core.board import CENTRE, WIDTH, Board, clear_board, facing, lay
+from simstats.games.tantrix.core.tiles import COLOURS
 from simstats.games.tantrix.loops.catalogue import catalogue
 from simstats.games.tantrix.loops.layouts import placements_in, sample_layouts
 from simstats.games.tantrix.loops.listing import count_extensions, list_layouts
 from simstats.games.tantrix.loops.rows import empty_rows
-from simstats.games.tantrix.tiles import COLOURS
 from simstats.kernel.records import address_of
 from tests.games.tantrix import oracle
 

@@ -3,7 +3,8 @@ import random
 import numpy as np
 import pytest
 
-from simstats.games.tantrix.board import CENTRE, STEP
+from simstats.games.tantrix.core.board import CENTRE, STEP
+from simstats.games.tantrix.core.tiles import BLUE, RED, YELLOW
 from simstats.games.tantrix.loops.catalogue import catalogue
 from simstats.games.tantrix.loops.layouts import (
     all_layouts,
@@ -12,7 +13,6 @@ from simstats.games.tantrix.loops.layouts import (
     sample_layouts,
 )
 from simstats.games.tantrix.loops.listing import can_close
-from simstats.games.tantrix.tiles import BLUE, RED, YELLOW
 from tests.games.tantrix import oracle
 from tests.games.tantrix.loops import naive
 

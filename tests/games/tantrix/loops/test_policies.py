@@ -7,8 +7,8 @@ import pytest
 
 import simstats
 from simstats.errors import InputError
-from simstats.games.contract import Effort
-from simstats.games.tantrix.board import CENTRE, clear_board, lay
+from simstats.game.contract import Effort
+from simstats.games.tantrix.core.board import CENTRE, clear_board, lay
 from simstats.games.tantrix.loops import perfect, planner
 from simstats.games.tantrix.loops.book import NOT_IN_BOOK, look_up
 from simstats.games.tantrix.loops.chances import move_chances

@@ -2,14 +2,14 @@ import random
 
 import pytest
 
-from simstats.games.contract import Effort
-from simstats.games.tantrix.board import CENTRE
+from simstats.game.contract import Effort
+from simstats.games.tantrix.core.board import CENTRE
+from simstats.games.tantrix.core.tiles import RED
 from simstats.games.tantrix.loops.chances import move_chances
 from simstats.games.tantrix.loops.keys import Lanes, codes_for, find_lanes, key_of
 from simstats.games.tantrix.loops.openings import list_openings, next_boards
 from simstats.games.tantrix.patience.engine import set_rules
 from simstats.games.tantrix.patience.rules import PatienceRules
-from simstats.games.tantrix.tiles import RED
 from tests.games.tantrix.loops import naive
 
 

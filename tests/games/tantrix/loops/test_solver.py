@@ -5,14 +5,14 @@ import pytest
 
 import simstats
 from simstats.errors import InputError
-from simstats.games.contract import Effort
+from simstats.game.contract import Effort
+from simstats.games.tantrix.core.tiles import COLOURS
 from simstats.games.tantrix.loops import budget, checkpoint, solver
 from simstats.games.tantrix.loops.layouts import count_layouts
 from simstats.games.tantrix.loops.memory import new_table
 from simstats.games.tantrix.loops.presentation import present
 from simstats.games.tantrix.loops.solver import solve
 from simstats.games.tantrix.loops.team import Team
-from simstats.games.tantrix.tiles import COLOURS
 from simstats.kernel.batch import Halted
 from tests.games.tantrix.loops import naive
 from tests.support import ROOT

@@ -1,7 +1,7 @@
 """Deals of patience kept side by side in the package's board and the oracle's table."""
 
-from simstats.games.tantrix.board import Board
-from simstats.games.tantrix.layouts import layout_of, position_of
+from simstats.games.tantrix.core.board import Board
+from simstats.games.tantrix.core.notation import layout_of, position_of
 from simstats.games.tantrix.patience.endgame import try_move
 from simstats.games.tantrix.patience.engine import set_rules
 from simstats.games.tantrix.patience.play import Deal, start_deal, turn_up

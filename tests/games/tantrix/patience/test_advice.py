@@ -5,9 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from simstats.errors import InputError
-from simstats.games import find_game
-from simstats.games.contract import Effort
-from simstats.games.tantrix.layouts import layout_of
+from simstats.game.contract import Effort
+from simstats.game.registry import find_game
+from simstats.games.tantrix.core.notation import layout_of
 from simstats.games.tantrix.patience.advice import moves, sampling
 from simstats.games.tantrix.patience.careful import careful
 from simstats.games.tantrix.patience.notation import write_placement

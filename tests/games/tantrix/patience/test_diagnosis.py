@@ -1,8 +1,8 @@
 import pytest
 
 from simstats.errors import InputError
-from simstats.games import find_game
-from simstats.games.contract import Sample
+from simstats.game.contract import Sample
+from simstats.game.registry import find_game
 from simstats.games.tantrix.patience.careful import careful
 from simstats.style import styled
 from tests.games.tantrix.driver import play, rules_of

@@ -4,7 +4,7 @@ from itertools import product
 import pytest
 
 from simstats.errors import InputError
-from simstats.games import find_game
+from simstats.game.registry import find_game
 from simstats.games.tantrix.patience.baselines import greedy
 from simstats.games.tantrix.patience.careful import careful
 from simstats.games.tantrix.patience.rules import is_won

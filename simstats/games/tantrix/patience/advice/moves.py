@@ -9,11 +9,11 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from simstats.exhibits import Exhibit, Plot, Table
-from simstats.games.contract import Effort, Policy
-from simstats.games.options import Rules
-from simstats.games.tantrix.board import Board, facing, is_forced_space
-from simstats.games.tantrix.drawing import draw_layout
-from simstats.games.tantrix.layouts import Laid, layout_of
+from simstats.game.contract import Effort, Policy
+from simstats.game.options import Rules
+from simstats.games.tantrix.core.board import Board, facing, is_forced_space
+from simstats.games.tantrix.core.drawing import draw_layout
+from simstats.games.tantrix.core.notation import Laid, layout_of
 from simstats.games.tantrix.loops.catalogue import catalogue
 from simstats.games.tantrix.loops.chances import move_chances
 from simstats.games.tantrix.loops.listing import can_close

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from simstats.errors import InputError, unknown
 from simstats.exhibits import Exhibit
-from simstats.games.contract import Effort, Policy
-from simstats.games.options import Rules
+from simstats.game.contract import Effort, Policy
+from simstats.game.options import Rules
 from simstats.games.tantrix.patience.advice.moves import advise_on_moves
 from simstats.games.tantrix.patience.advice.stack import advise_on_stack
 from simstats.games.tantrix.patience.engine import set_rules

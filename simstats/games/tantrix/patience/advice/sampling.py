@@ -2,8 +2,8 @@
 
 from pkgutil import resolve_name
 
-from simstats.games.contract import Effort, Policy
-from simstats.games.options import Rules
+from simstats.game.contract import Effort, Policy
+from simstats.game.options import Rules
 from simstats.games.tantrix.patience.endgame import try_move
 from simstats.games.tantrix.patience.engine import set_rules
 from simstats.games.tantrix.patience.play import Deal, play_on, start_deal

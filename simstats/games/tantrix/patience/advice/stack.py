@@ -7,9 +7,9 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from simstats.exhibits import Exhibit, Plot, Table
-from simstats.games.options import Rules
-from simstats.games.tantrix.drawing import draw_layout
-from simstats.games.tantrix.layouts import Laid, layout_of
+from simstats.game.options import Rules
+from simstats.games.tantrix.core.drawing import draw_layout
+from simstats.games.tantrix.core.notation import Laid, layout_of
 from simstats.games.tantrix.patience import clairvoyant
 from simstats.games.tantrix.patience.plans import Plan
 from simstats.games.tantrix.patience.replay import narrate

@@ -8,7 +8,8 @@ from itertools import accumulate
 
 import numpy as np
 
-from simstats.games.tantrix.board import STEP, WIDTH, Board, facing, has_hole
+from simstats.games.tantrix.core.board import STEP, WIDTH, Board, facing, has_hole
+from simstats.games.tantrix.core.tiles import BAND_ENDS, EDGES, TILES
 from simstats.games.tantrix.patience.ends import (
     FITTING_TILES,
     Ends,
@@ -18,7 +19,6 @@ from simstats.games.tantrix.patience.ends import (
     unlaid_tiles,
 )
 from simstats.games.tantrix.patience.rules import PatienceRules
-from simstats.games.tantrix.tiles import BAND_ENDS, EDGES, TILES
 from simstats.kernel.bits import count_bits, lowest_bit
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.records import Array, Record, field, record

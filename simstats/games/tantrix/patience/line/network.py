@@ -11,11 +11,11 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
-from simstats.games.tantrix.board import Board
+from simstats.games.tantrix.core.board import Board
+from simstats.games.tantrix.core.tiles import TILES
 from simstats.games.tantrix.patience.ends import find_ends, is_plainly_lost, new_ends
 from simstats.games.tantrix.patience.line.clues import CLUES, Clues, describe
 from simstats.games.tantrix.patience.rules import PatienceRules, is_won
-from simstats.games.tantrix.tiles import TILES
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.once import built_once
 from simstats.kernel.records import Array, Record, clear_record, field, record, scratch

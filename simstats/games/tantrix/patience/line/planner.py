@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from simstats.games.options import Rules
-from simstats.games.tantrix.board import MOST_PLACEMENTS, Board, Placements
+from simstats.game.options import Rules
+from simstats.games.tantrix.core.board import MOST_PLACEMENTS, Board, Placements
 from simstats.games.tantrix.patience.endgame import (
     exact_chance,
     new_board,

@@ -5,7 +5,8 @@
 
 import numpy as np
 
-from simstats.games.tantrix.board import Board
+from simstats.games.tantrix.core.board import Board
+from simstats.games.tantrix.core.tiles import RED, TILES
 from simstats.games.tantrix.patience.ends import find_ends, new_ends
 from simstats.games.tantrix.patience.line.clues import CLUES, Clues, describe
 from simstats.games.tantrix.patience.line.network import (
@@ -19,7 +20,6 @@ from simstats.games.tantrix.patience.line.network import (
 )
 from simstats.games.tantrix.patience.play import Deal, start_deal, turn_up
 from simstats.games.tantrix.patience.rules import PatienceRules, PatienceView, make_move
-from simstats.games.tantrix.tiles import RED, TILES
 from simstats.kernel.jit import kernel
 from simstats.kernel.records import Array, Record, copy_record, field, record, scratch
 from simstats.kernel.streams import below

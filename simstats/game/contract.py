@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from simstats.errors import InputError
 from simstats.exhibits import Exhibit
-from simstats.games.options import Option, Rules
+from simstats.game.options import Option, Rules
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -49,6 +49,7 @@ class Policy:
     # kernel finds at `view.workspace`, or raises InputError if the policy cannot play these rules.
     workspace: str = ""
     batch: int = 2**17  # games in a log part: a power of two that takes about a second
+    version: int = 1  # raised only to correct a fault: stronger play gets a new name
 
 
 @dataclass

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from simstats.errors import InputError
-from simstats.games.contract import Game
-from simstats.games.options import Option, Several, parse_settings
+from simstats.game.contract import Game
+from simstats.game.options import Option, Several, parse_settings
 from simstats.inputs.values import items, match_name
 from simstats.simulation.players import Player, Seating, find_players, tell_apart
 from simstats.simulation.rulebook import Rulebook, RulesSource, find_rulebook

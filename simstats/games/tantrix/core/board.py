@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from simstats.games.tantrix.tiles import (
+from simstats.games.tantrix.core.tiles import (
     BAND_ENDS,
     BLUE,
     EDGES,
@@ -11,7 +11,7 @@ from simstats.games.tantrix.tiles import (
     PATTERN,
     TILES,
 )
-from simstats.kernel.bits import count_bits, either, lowest_bit
+from simstats.kernel.bits import count_bits, lowest_bit, select
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.records import Array, Record, clear_record, field, record
 
@@ -93,7 +93,7 @@ def lay(board: Board, cell: int, tile: int, rotation: int) -> None:
         neighbour = cell + STEP[edge]
         untouched = board.slot_of[neighbour] == 0
         used += untouched
-        slot = either(untouched, used, board.slot_of[neighbour])
+        slot = select(untouched, used, board.slot_of[neighbour])
         pattern = board.pattern_in[slot] | shown_across(tile, rotation, edge)
         board.slot_of[neighbour], board.cell_in[slot] = slot, neighbour
         board.pattern_in[slot] = pattern
@@ -120,7 +120,7 @@ def line_through(
     """The length of the line that a placement would be part of, and whether it would be a loop."""
     first, second = _joined_tiles(board, cell, tile, rotation, colour)
     closed = (second != 0) & (board.far_end[colour, first] == second)
-    beyond_second = either(closed, 0, board.line_length[colour, second])
+    beyond_second = select(closed, 0, board.line_length[colour, second])
     return 1 + board.line_length[colour, first] + beyond_second, closed
 
 
@@ -128,8 +128,8 @@ def line_through(
 def join_line(board: Board, cell: int, tile: int, rotation: int, colour: int) -> None:
     length, closed = line_through(board, cell, tile, rotation, colour)
     first, second = _joined_tiles(board, cell, tile, rotation, colour)
-    one_end = either(first != 0, board.far_end[colour, first], tile)
-    other_end = either(second != 0, board.far_end[colour, second], tile)
+    one_end = select(first != 0, board.far_end[colour, first], tile)
+    other_end = select(second != 0, board.far_end[colour, second], tile)
     board.far_end[colour, one_end], board.far_end[colour, other_end] = other_end, one_end
     board.line_length[colour, one_end] = board.line_length[colour, other_end] = length
     board.longest[colour] = max(board.longest[colour], length)

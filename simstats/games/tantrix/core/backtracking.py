@@ -7,8 +7,16 @@ is left to try after it, so every policy finds a solution if there is one.
 
 import numpy as np
 
-from simstats.games.tantrix.board import CELLS, STEP, Board, clear_board, facing, lay, shown_across
-from simstats.games.tantrix.tiles import EDGES, FITTING_ROTATIONS, TILES
+from simstats.games.tantrix.core.board import (
+    CELLS,
+    STEP,
+    Board,
+    clear_board,
+    facing,
+    lay,
+    shown_across,
+)
+from simstats.games.tantrix.core.tiles import EDGES, FITTING_ROTATIONS, TILES
 from simstats.kernel.bits import count_bits, lowest_bit
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.records import Array, Record, copy_record, field, record, scratch

@@ -15,8 +15,8 @@ from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D
 
 from simstats import style
-from simstats.games.tantrix.layouts import Laid, position_of
-from simstats.games.tantrix.tiles import BAND_ENDS, BLUE, COLOURS, EDGES, RED, YELLOW
+from simstats.games.tantrix.core.notation import Laid, position_of
+from simstats.games.tantrix.core.tiles import BAND_ENDS, BLUE, COLOURS, EDGES, RED, YELLOW
 
 BRIGHT = {RED: "#F0442E", YELLOW: "#FFD521", BLUE: "#2E8FF2"}
 MUTED = {RED: "#B04537", YELLOW: "#B39B2E", BLUE: "#3A6FAD"}

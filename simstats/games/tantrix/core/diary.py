@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from simstats.games.tantrix.backtracking import PuzzleView
-from simstats.games.tantrix.layouts import spell_out
-from simstats.games.tantrix.tiles import TILES
+from simstats.games.tantrix.core.backtracking import PuzzleView
+from simstats.games.tantrix.core.notation import spell_out
+from simstats.games.tantrix.core.tiles import TILES
 from simstats.kernel.jit import inline
 from simstats.kernel.records import Array, Record, field, record
 

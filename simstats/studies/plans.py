@@ -10,7 +10,6 @@ from pathlib import Path
 
 from simstats.commands.answers import solution_of
 from simstats.commands.arguments import AUTOMATIC
-from simstats.commands.cases import PlannedCase
 from simstats.errors import InputError
 from simstats.logs.collection import INDEX, CaseEntry, Collection, Presentation, SectionEntry
 from simstats.logs.documents import sole_writer
@@ -21,6 +20,7 @@ from simstats.reporting.pages import REPORT_FOLDER
 from simstats.reporting.result import Result, slug
 from simstats.simulation.runner import Finished, Interrupted, Resources, simulate
 from simstats.simulation.stopping import Goal
+from simstats.studies.cases import PlannedCase
 
 
 @dataclass

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from simstats.games.tantrix.board import CENTRE, WIDTH, Board
+from simstats.games.tantrix.core.board import CENTRE, WIDTH, Board
 
 Laid = Sequence[int]  # cell, tile, rotation
 

@@ -1,0 +1,1 @@
+"""Loading the code that users bring, and telling when it has changed."""
