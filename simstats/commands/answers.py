@@ -16,7 +16,7 @@ from simstats.game.registry import all_games, find_game
 from simstats.inputs.files import read_text, user_path
 from simstats.inputs.values import quantity
 from simstats.reporting.result import Result
-from simstats.reporting.sections import Section
+from simstats.reporting.sections.section import Section
 from simstats.simulation.rulebook import Rulebook, RulesSource, find_rulebook
 from simstats.simulation.runner import Interrupted, Resources
 from simstats.simulation.setup import setting_text

@@ -11,7 +11,7 @@ from simstats.game.options import Option
 from simstats.game.registry import all_games, find_game
 from simstats.plugins.loading import installed_policies
 from simstats.reporting.result import Result
-from simstats.reporting.sections import Section
+from simstats.reporting.sections.section import Section
 from simstats.simulation.rulebook import find_rulebook
 from simstats.simulation.setup import setting_text
 

@@ -35,7 +35,7 @@ def picture_or_folder(out: Place | None) -> Path | None:
 def deliver(result: Result, out: Path | None) -> Result:
     """Write the first figure to a picture file, or the whole report to a folder."""
     if out is not None and out.suffix.lower() in PICTURES:
-        from simstats.reporting.exports import figure_bytes
+        from simstats.reporting.render.exports import figure_bytes
 
         if figure := next(iter(result.figures.values()), None):
             write_file(out, figure_bytes(figure, out.suffix.lower()[1:]))

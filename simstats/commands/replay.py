@@ -19,11 +19,11 @@ from simstats.logs.collection import INDEX
 from simstats.logs.manifest import MANIFEST, Manifest, PolicyEntry
 from simstats.logs.parts import deals_stored, list_parts, read_part
 from simstats.logs.reading import read_manifest
-from simstats.reporting.exports import csv_bytes
 from simstats.reporting.figures.playthroughs import MOST_ROUNDS_DRAWN, animation, stills
-from simstats.reporting.provenance import title_of
+from simstats.reporting.render.exports import csv_bytes
 from simstats.reporting.result import Result
-from simstats.reporting.sections import Section
+from simstats.reporting.sections.provenance import title_of
+from simstats.reporting.sections.section import Section
 from simstats.simulation.players import Player, Seating, find_players
 from simstats.simulation.rulebook import Rulebook, RulesSource
 from simstats.simulation.setup import Setup, make_setup

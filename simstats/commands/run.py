@@ -12,10 +12,10 @@ from simstats.commands.arguments import (
     several,
 )
 from simstats.game.registry import find_game
+from simstats.reporting.analysis.cases import Sampled
 from simstats.reporting.assembly import result_of_run
-from simstats.reporting.cases import Sampled
-from simstats.reporting.provenance import title_of
 from simstats.reporting.result import Result
+from simstats.reporting.sections.provenance import title_of
 from simstats.simulation.players import Seating
 from simstats.simulation.rulebook import RulesSource
 from simstats.simulation.runner import simulate

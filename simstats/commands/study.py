@@ -15,10 +15,10 @@ from simstats.game.registry import find_game
 from simstats.inputs.files import read_text, user_path
 from simstats.inputs.values import match_name
 from simstats.logs.collection import Presentation
+from simstats.reporting.analysis.cases import main_metrics
 from simstats.reporting.assembly import distinct
-from simstats.reporting.cases import main_metrics
 from simstats.reporting.result import Result
-from simstats.reporting.sentences import fill_in
+from simstats.reporting.sections.sentences import fill_in
 from simstats.simulation.players import find_players, tell_apart
 from simstats.simulation.rulebook import find_rulebook
 from simstats.simulation.setup import setting_text

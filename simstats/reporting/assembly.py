@@ -7,10 +7,10 @@ from simstats.errors import InputError, quote
 from simstats.logs.collection import INDEX, CaseEntry, Collection, Presentation
 from simstats.logs.reading import REPAIR, Log
 from simstats.logs.summary import Summary
-from simstats.reporting.cases import Case, Exact, Sampled
-from simstats.reporting.provenance import rules_in_words, title_of
+from simstats.reporting.analysis.cases import Case, Exact, Sampled
 from simstats.reporting.result import Result
-from simstats.reporting.sections import Section, make_section
+from simstats.reporting.sections.provenance import rules_in_words, title_of
+from simstats.reporting.sections.section import Section, make_section
 
 Known = dict[tuple[str, int], Summary]  # by folder name and number of deals, to save a second read
 

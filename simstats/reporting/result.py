@@ -14,10 +14,10 @@ import pandas as pd
 
 from simstats.exhibits import Plot, Table
 from simstats.inputs.files import user_path
-from simstats.reporting import provenance
-from simstats.reporting.cases import Sampled, metrics_frame
-from simstats.reporting.differences import difference_data
-from simstats.reporting.sections import Section
+from simstats.reporting.analysis.cases import Sampled, metrics_frame
+from simstats.reporting.analysis.differences import difference_data
+from simstats.reporting.sections import provenance
+from simstats.reporting.sections.section import Section
 from simstats.style import styled
 
 if TYPE_CHECKING:
@@ -104,7 +104,7 @@ class Result:
 
     def save(self, folder: str | PathLike[str]) -> Path:
         """Write report.html, README.md, figures/ and tables/. Returns the page's path."""
-        from simstats.reporting.pages import write_report
+        from simstats.reporting.render.pages import write_report
 
         self.page = write_report(self, user_path(folder))
         return self.page
@@ -113,7 +113,7 @@ class Result:
         return "\n".join([self.title, *(f"- {line}" for line in self.findings + self.warnings)])
 
     def _repr_html_(self) -> str:
-        from simstats.reporting.pages import notebook_html
+        from simstats.reporting.render.pages import notebook_html
 
         return notebook_html(self)
 

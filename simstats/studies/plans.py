@@ -16,7 +16,7 @@ from simstats.logs.documents import sole_writer
 from simstats.logs.manifest import MANIFEST, Manifest
 from simstats.logs.writing import holds_nothing, refuse_foreign_files, refuse_place_in_log
 from simstats.reporting.assembly import Known, distinct, result_of_collection
-from simstats.reporting.pages import REPORT_FOLDER
+from simstats.reporting.render.pages import REPORT_FOLDER
 from simstats.reporting.result import Result, slug
 from simstats.simulation.runner import Finished, Interrupted, Resources, simulate
 from simstats.simulation.stopping import Goal

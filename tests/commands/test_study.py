@@ -4,7 +4,7 @@ import pytest
 
 import simstats
 from simstats.commands.study import plan_study
-from simstats.reporting.pages import markdown_text
+from simstats.reporting.render.pages import markdown_text
 from tests.support import ROOT, cli
 
 STUDY = """

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from simstats.exhibits import Exhibit, Plot, Table
-from simstats.reporting.cases import Sampled, metrics_frame
-from simstats.reporting.differences import by_deal
+from simstats.reporting.analysis.cases import Sampled, metrics_frame
+from simstats.reporting.analysis.differences import by_deal
 from simstats.reporting.figures import estimates
 from simstats.stats.ratings import ratings
 from simstats.stats.wording import in_words

@@ -8,7 +8,7 @@ import pandas as pd
 
 from simstats.exhibits import Exhibit, Plot, Table
 from simstats.logs.manifest import Column
-from simstats.reporting.cases import Sampled, lower_first
+from simstats.reporting.analysis.cases import Sampled, lower_first
 from simstats.reporting.figures import distributions, estimates
 from simstats.stats.distributions import distance, quantile_estimate
 from simstats.stats.wording import in_words

@@ -7,9 +7,9 @@ import pandas as pd
 
 from simstats.exhibits import Exhibit, Plot, Table
 from simstats.logs.manifest import Column
-from simstats.reporting.cases import Sampled, glossary, lower_first
+from simstats.reporting.analysis.cases import Sampled, glossary, lower_first
 from simstats.reporting.figures import estimates
-from simstats.reporting.spreads import describe_groups, describe_spreads
+from simstats.reporting.sections.spreads import describe_groups, describe_spreads
 from simstats.stats.wording import value_and_interval
 
 MOST_FINDINGS = 4

@@ -8,7 +8,7 @@ import numpy as np
 
 from simstats.logs.reading import Log
 from simstats.logs.summary import observations
-from simstats.reporting.cases import Sampled
+from simstats.reporting.analysis.cases import Sampled
 from simstats.stats.intervals import Estimate, rate_estimate
 from simstats.stats.paired import Difference, Pairs, paired_difference
 

@@ -11,7 +11,7 @@ import pandas as pd
 from simstats.errors import InputError
 from simstats.exhibits import Exhibit, Plot, Table
 from simstats.logs.manifest import Column
-from simstats.reporting.cases import Sampled, lower_first
+from simstats.reporting.analysis.cases import Sampled, lower_first
 from simstats.reporting.figures import estimates
 from simstats.stats.intervals import Estimate, Moments
 from simstats.stats.wording import in_words

@@ -7,8 +7,8 @@ import pandas as pd
 from simstats import __version__
 from simstats.exhibits import Table
 from simstats.logs.manifest import Manifest
-from simstats.reporting.cases import Exact, Sampled
-from simstats.reporting.sections import Section
+from simstats.reporting.analysis.cases import Exact, Sampled
+from simstats.reporting.sections.section import Section
 from simstats.simulation.setup import changed_options, command_line, setting_text
 from simstats.stats.intervals import ALPHA
 

@@ -13,14 +13,14 @@ from simstats.game.registry import find_game
 from simstats.inputs.values import match_name
 from simstats.logs.collection import Presentation
 from simstats.logs.manifest import Column
-from simstats.reporting.breakdown import describe_breakdown
-from simstats.reporting.cases import Case, Exact, Sampled, main_metrics
-from simstats.reporting.changes import change_in_words
-from simstats.reporting.comparison import Comparison
-from simstats.reporting.differences import Differences, difference_data, differences_from
-from simstats.reporting.sentences import fill_in
-from simstats.reporting.single import describe_case
-from simstats.reporting.tournament import describe_tournament
+from simstats.reporting.analysis.cases import Case, Exact, Sampled, main_metrics
+from simstats.reporting.analysis.differences import Differences, difference_data, differences_from
+from simstats.reporting.sections.breakdown import describe_breakdown
+from simstats.reporting.sections.changes import change_in_words
+from simstats.reporting.sections.comparison import Comparison
+from simstats.reporting.sections.sentences import fill_in
+from simstats.reporting.sections.single import describe_case
+from simstats.reporting.sections.tournament import describe_tournament
 
 SAMPLE_DEALS = 500_000  # of each case, for a game's own analyses
 

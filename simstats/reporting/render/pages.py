@@ -14,8 +14,8 @@ from simstats.errors import InputError
 from simstats.logs.documents import make_folder, write_whole
 from simstats.logs.manifest import MANIFEST
 from simstats.logs.writing import refuse_place_in_log
-from simstats.reporting import provenance
-from simstats.reporting.exports import csv_bytes, figure_bytes
+from simstats.reporting.render.exports import csv_bytes, figure_bytes
+from simstats.reporting.sections import provenance
 
 if TYPE_CHECKING:
     from simstats.reporting.result import Result
@@ -36,7 +36,7 @@ def markdown_text(value: object) -> str:
 
 def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("simstats.reporting"),
+        loader=jinja2.PackageLoader(__package__),
         autoescape=jinja2.select_autoescape(["html"]),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,

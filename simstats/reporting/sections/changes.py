@@ -9,8 +9,8 @@ import pandas as pd
 
 from simstats.exhibits import Plot, Table
 from simstats.logs.manifest import Column
-from simstats.reporting.cases import Sampled, glossary, lower_first
-from simstats.reporting.differences import Differences, difference_data
+from simstats.reporting.analysis.cases import Sampled, glossary, lower_first
+from simstats.reporting.analysis.differences import Differences, difference_data
 from simstats.reporting.figures import estimates
 from simstats.stats.intervals import Estimate
 from simstats.stats.paired import Difference

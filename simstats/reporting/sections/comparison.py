@@ -8,11 +8,15 @@ import pandas as pd
 from simstats.exhibits import Exhibit, Plot, Table
 from simstats.logs.collection import Presentation
 from simstats.logs.manifest import Column
-from simstats.reporting.cases import Case, Exact, Sampled, metrics_frame
-from simstats.reporting.changes import MOST_CASES_TOLD, Changes
-from simstats.reporting.differences import Differences
+from simstats.reporting.analysis.cases import Case, Exact, Sampled, metrics_frame
+from simstats.reporting.analysis.differences import Differences
 from simstats.reporting.figures import estimates
-from simstats.reporting.spreads import MOST_DISTRIBUTIONS, describe_groups, describe_spreads
+from simstats.reporting.sections.changes import MOST_CASES_TOLD, Changes
+from simstats.reporting.sections.spreads import (
+    MOST_DISTRIBUTIONS,
+    describe_groups,
+    describe_spreads,
+)
 from simstats.simulation.setup import setting_text
 
 MOST_PANELS = 9

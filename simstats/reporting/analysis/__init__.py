@@ -1,0 +1,1 @@
+"""The numbers of a report: its cases, and the differences between them."""

@@ -1,0 +1,1 @@
+"""A finished report as files: pages, pictures and CSV, and the folder that holds them."""
