@@ -1,1 +1,1 @@
-"""Winning loops: listing them, and playing loop patience by them, well or perfectly."""
+"""Listing the loops that run through all the tiles, and those of them that extend a board."""

@@ -7,21 +7,39 @@ from simstats.errors import InputError
 from simstats.exhibits import Exhibit
 from simstats.game.contract import Effort, Engine, Game, Metric, Policy, Sample
 from simstats.game.options import Choice, Flag, Rules, Whole
-from simstats.games.tantrix.loops.policies import PERFECT, PLANNER
 
-HERE = "simstats.games.tantrix.patience"
+POLICIES = "simstats.games.tantrix.patience.policies"
 
-RANDOM = Policy("random", "Any legal placement.", f"{HERE}.baselines:random")
-GREEDY = Policy("greedy", "The placement that gives the longest line.", f"{HERE}.baselines:greedy")
+RANDOM = Policy("random", "Any legal placement.", f"{POLICIES}.baselines:random")
+GREEDY = Policy(
+    "greedy", "The placement that gives the longest line.", f"{POLICIES}.baselines:greedy"
+)
 CAREFUL = Policy(
-    "careful", "Rules of thumb that a person can follow.", f"{HERE}.careful:careful", batch=2**13
+    "careful",
+    "Rules of thumb that a person can follow.",
+    f"{POLICIES}.careful:careful",
+    batch=2**13,
 )
 LINE_PLANNER = Policy(
     "planner",
     "A learnt judgement of tables, with a look ahead and an exact endgame.",
-    f"{HERE}.line.planner:planner",
-    workspace=f"{HERE}.line.planner:workspace",
+    f"{POLICIES}.line.planner:planner",
+    workspace=f"{POLICIES}.line.planner:workspace",
     batch=2**12,
+)
+PLANNER = Policy(
+    "planner",
+    "Follows the likeliest winning layouts, and searches the endgame exactly.",
+    f"{POLICIES}.loop.planner:planner",
+    workspace=f"{POLICIES}.loop.planner:workspace",
+    batch=2**13,
+)
+PERFECT = Policy(
+    "perfect",
+    "The best play there is, with the stack hidden or the next tile in view.",
+    f"{POLICIES}.loop.perfect:perfect",
+    workspace=f"{POLICIES}.loop.perfect:workspace",
+    batch=2**14,
 )
 NODES = Whole("nodes", 5_000_000, "The tables to search before a deal is undecided.", 1, 10**10)
 
@@ -30,9 +48,9 @@ def _clairvoyant(goal: str) -> Policy:
     return Policy(
         "clairvoyant",
         "Wins whenever the deal can be won. Needs the whole stack in view: peek=13.",
-        f"{HERE}.clairvoyant:{goal}_clairvoyant",
+        f"{POLICIES}.clairvoyant:{goal}_clairvoyant",
         parameters=(NODES,),
-        workspace=f"{HERE}.clairvoyant:{goal}_workspace",
+        workspace=f"{POLICIES}.clairvoyant:{goal}_workspace",
         batch=2**11,
     )
 
@@ -119,12 +137,12 @@ class LoopPatience(Patience):
     methods = ("plain", "importance")
 
     def solve(self, rules: Rules, given: Rules, effort: Effort) -> dict[str, Any]:
-        from simstats.games.tantrix.loops.solver import solve
+        from simstats.games.tantrix.patience.exact.solver import solve
 
         return solve(rules, effort)
 
     def present(self, solution: Mapping[str, Any]) -> Exhibit:
-        from simstats.games.tantrix.loops.presentation import present
+        from simstats.games.tantrix.patience.exact.presentation import present
 
         return present(solution)
 

@@ -15,8 +15,8 @@ from simstats.game.contract import Sheet
 from simstats.game.options import Rules
 from simstats.games.tantrix.loops.catalogue import Catalogue
 from simstats.games.tantrix.patience.engine import PatienceEngine
-from simstats.games.tantrix.patience.plans import Plan, routes_for, try_route
 from simstats.games.tantrix.patience.play import Deal, play_on, start_deal, turn_up, write_result
+from simstats.games.tantrix.patience.routes import StackSolution, routes_for, try_route
 from simstats.games.tantrix.patience.rules import is_won, make_move
 from simstats.kernel.batch import Batch, Policies, call_with_policies
 from simstats.kernel.jit import inline, kernel
@@ -30,7 +30,7 @@ ROUTES_A_DEAL = 128
 class ImportanceEngine(PatienceEngine):
     def __init__(self, rules: Rules) -> None:
         super().__init__(rules, loop=True)
-        self.plan = Plan()
+        self.plan = StackSolution()
         self.loops, self.routes = routes_for(rules)
 
     def play(self, batch: Batch, policies: Policies, sheet: Sheet) -> None:
@@ -43,7 +43,7 @@ def _sample_deals(
     batch: Batch,
     policies: Policies,
     deal: Deal,
-    plan: Plan,
+    plan: StackSolution,
     loops: Catalogue,
     routes: int,
     table: Array,
@@ -63,7 +63,7 @@ def _sample_deals(
 
 
 @inline
-def _estimate_chance(deal: Deal, plan: Plan, loops: Catalogue, routes: int) -> float:
+def _estimate_chance(deal: Deal, plan: StackSolution, loops: Catalogue, routes: int) -> float:
     view, drawn = deal.seen, min(routes, ROUTES_A_DEAL)
     plan.chance, plan.stream.state = 0.0, next_bits(deal.stream)
     for turn in range(view.rules.tiles):
@@ -74,7 +74,7 @@ def _estimate_chance(deal: Deal, plan: Plan, loops: Catalogue, routes: int) -> f
 
 
 @inline
-def _carry_out(deal: Deal, plan: Plan) -> None:
+def _carry_out(deal: Deal, plan: StackSolution) -> None:
     view = deal.seen
     for turn in range(view.rules.tiles):
         turn_up(deal, turn)

@@ -14,9 +14,9 @@ A policy is a function from a `PatienceView` to the index of a move:
 """
 
 from simstats.games.tantrix.core.board import Board
-from simstats.games.tantrix.patience.careful import points
 from simstats.games.tantrix.patience.endgame import can_finish, exact_chance, new_board, try_move
 from simstats.games.tantrix.patience.ends import find_ends, new_ends
+from simstats.games.tantrix.patience.policies.careful import points
 from simstats.games.tantrix.patience.rules import PatienceView
 from simstats.kernel.bits import count_bits
 from simstats.kernel.jit import inline, kernel

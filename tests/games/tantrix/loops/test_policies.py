@@ -9,11 +9,11 @@ import simstats
 from simstats.errors import InputError
 from simstats.game.contract import Effort
 from simstats.games.tantrix.core.board import CENTRE, clear_board, lay
-from simstats.games.tantrix.loops import perfect, planner
-from simstats.games.tantrix.loops.book import NOT_IN_BOOK, look_up
-from simstats.games.tantrix.loops.chances import move_chances
-from simstats.games.tantrix.loops.pages import bind, load_pages, save_pages
+from simstats.games.tantrix.patience.advice.chances import move_chances
 from simstats.games.tantrix.patience.engine import set_rules
+from simstats.games.tantrix.patience.policies.book.lookup import NOT_IN_BOOK, look_up
+from simstats.games.tantrix.patience.policies.book.storage import bind, load_book, save_book
+from simstats.games.tantrix.patience.policies.loop import perfect, planner
 from simstats.games.tantrix.patience.rules import PatienceView, list_moves
 from simstats.kernel.records import address_of
 from tests.games.tantrix.loops import naive
@@ -106,11 +106,11 @@ def test_a_damaged_book_is_named(tmp_path, monkeypatch):
 
 def test_a_book_keeps_apart_keys_that_differ_in_low_bits_only(tmp_path):
     keys, ranks = np.array([1 << 62, -5, (1 << 62) + 4]), np.eye(3, 14, dtype=np.uint8)
-    save_pages(bind(2, keys, ranks), tmp_path / "book")
-    pages = load_pages(tmp_path / "book")
-    assert (pages.depth, pages.shift) == (2, 2)
-    assert pages.keys.tolist() == [-2, 1 << 60, (1 << 60) + 1]
-    assert pages.ranks.argmax(axis=1).tolist() == [1, 0, 2]
+    save_book(bind(2, keys, ranks), tmp_path / "book")
+    contents = load_book(tmp_path / "book")
+    assert (contents.depth, contents.shift) == (2, 2)
+    assert contents.keys.tolist() == [-2, 1 << 60, (1 << 60) + 1]
+    assert contents.ranks.argmax(axis=1).tolist() == [1, 0, 2]
 
 
 def test_the_planner_wins_most_deals_and_more_with_a_peek():

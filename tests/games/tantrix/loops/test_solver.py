@@ -7,13 +7,14 @@ import simstats
 from simstats.errors import InputError
 from simstats.game.contract import Effort
 from simstats.games.tantrix.core.tiles import COLOURS
-from simstats.games.tantrix.loops import budget, checkpoint, solver
 from simstats.games.tantrix.loops.layouts import count_layouts
-from simstats.games.tantrix.loops.memory import new_table
-from simstats.games.tantrix.loops.presentation import present
-from simstats.games.tantrix.loops.solver import solve
-from simstats.games.tantrix.loops.team import Team
+from simstats.games.tantrix.patience.exact import forecast, solver
+from simstats.games.tantrix.patience.exact.presentation import present
+from simstats.games.tantrix.patience.exact.search import new_pool
+from simstats.games.tantrix.patience.exact.solver import solve
 from simstats.kernel.batch import Halted
+from simstats.solving import budget, checkpoint
+from simstats.solving.transpositions import new_table
 from tests.games.tantrix.loops import naive
 from tests.support import ROOT
 
@@ -71,15 +72,15 @@ def test_looser_rules_win_more(tmp_path):
 def test_a_table_that_forgets_gives_the_same_answer(tmp_path, monkeypatch):
     rules = naive.rules_of(10, "yellow")
     ample = solve(rules, effort_in(tmp_path))
-    monkeypatch.setattr(solver, "plan_solve", lambda *_: budget.Plan(2, 1024, ""))
+    monkeypatch.setattr(solver, "plan_solve", lambda *_: budget.Budget(2, 1024, ""))
     assert solve(rules, effort_in(tmp_path)) == ample
 
 
 def test_the_plan_stays_within_the_memory_limit():
     rules, layouts = solver.PatienceRules(), [500_000] * 200
     rules.tiles, rules.holes = 14, True
-    plan = budget.plan_solve(rules, layouts, Effort(workers=64, memory=600_000_000))
-    lists = plan.workers * (budget.SEARCH_BYTES + 500_000 * 32)
+    plan = forecast.plan_solve(rules, layouts, Effort(workers=64, memory=600_000_000))
+    lists = plan.workers * (forecast.SEARCH_BYTES + 500_000 * 32)
     assert plan.workers > 1
     assert budget.PROGRAM_BYTES + lists + plan.table_bytes <= 600_000_000
     assert "600 MB" in plan.forecast
@@ -128,11 +129,11 @@ def test_the_table_is_copied_and_read_back(tmp_path, monkeypatch, said):
         monkeypatch.setattr(checkpoint, name, value)
     table, same, larger = new_table(1024), new_table(1024), new_table(2048)
     table[:] = [index % 251 for index in range(len(table))]
-    writer = checkpoint.Checkpoint(EIGHT, effort_in(tmp_path), table)
+    writer = checkpoint.Checkpoint("solve", tmp_path, table, said.append)
     for _ in range(5):
         writer.copy_a_slice()
-    checkpoint.Checkpoint(EIGHT, effort_in(tmp_path), same)
-    checkpoint.Checkpoint(EIGHT, effort_in(tmp_path, said), larger)
+    checkpoint.Checkpoint("solve", tmp_path, same, said.append)
+    checkpoint.Checkpoint("solve", tmp_path, larger, said.append)
     assert (same == table).all()
     assert not larger.any()
     assert "another size" in said[0]
@@ -144,7 +145,7 @@ def test_it_solves_with_no_cache_folder(monkeypatch, said):
     assert "nowhere to write" in said[0]
 
 
-def test_leaving_a_team_halts_its_search():
+def test_leaving_a_pool_halts_its_search():
     def work(search, board):
         try:
             solver.board_value(search, board, 0)
@@ -157,7 +158,7 @@ def test_leaving_a_team_halts_its_search():
     rules, halted = naive.rules_of(holes=False), []
     board = naive.board_of([(naive.CENTRE, 2, 0), (naive.CENTRE + 1, 3, 3)])
     with pytest.raises(KeyboardInterrupt):
-        list(Team(rules, 1, 1024).run(work, [board], press_ctrl_c))
+        list(new_pool(rules, 1, new_table(1024)).run(work, [board], press_ctrl_c))
     assert halted == [board]
 
 

@@ -9,8 +9,8 @@ from simstats.game.contract import Effort
 from simstats.game.registry import find_game
 from simstats.games.tantrix.core.notation import layout_of
 from simstats.games.tantrix.patience.advice import moves, sampling
-from simstats.games.tantrix.patience.careful import careful
 from simstats.games.tantrix.patience.notation import write_placement
+from simstats.games.tantrix.patience.policies.careful import careful
 from simstats.games.tantrix.patience.toolkit import chance_after
 from simstats.style import styled
 from tests.games.tantrix import oracle

@@ -2,8 +2,8 @@
 
 import pytest
 
-from simstats.games.tantrix.patience.careful import AVOIDED, careful, points
 from simstats.games.tantrix.patience.endgame import can_finish
+from simstats.games.tantrix.patience.policies.careful import AVOIDED, careful, points
 from tests.games.tantrix import oracle
 from tests.games.tantrix.driver import play
 from tests.games.tantrix.patience.tables import (

@@ -3,7 +3,7 @@ import pytest
 from simstats.errors import InputError
 from simstats.game.contract import Sample
 from simstats.game.registry import find_game
-from simstats.games.tantrix.patience.careful import careful
+from simstats.games.tantrix.patience.policies.careful import careful
 from simstats.style import styled
 from tests.games.tantrix.driver import play, rules_of
 from tests.games.tantrix.patience.tables import naive_rules, start, table_of, turns

@@ -2,8 +2,8 @@ import pytest
 
 from simstats.games.tantrix.loops.catalogue import catalogue
 from simstats.games.tantrix.loops.listing import can_close
-from simstats.games.tantrix.patience.careful import careful
 from simstats.games.tantrix.patience.endgame import can_finish, exact_chance
+from simstats.games.tantrix.patience.policies.careful import careful
 from tests.games.tantrix.patience.tables import (
     board_after,
     naive_rules,

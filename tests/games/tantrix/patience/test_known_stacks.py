@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import simstats
-from simstats.games.tantrix.patience import clairvoyant
-from simstats.games.tantrix.patience.plans import Plan, routes_for, try_route
+from simstats.games.tantrix.patience.policies import clairvoyant
+from simstats.games.tantrix.patience.routes import StackSolution, routes_for, try_route
 from tests.games.tantrix import oracle
 from tests.games.tantrix.driver import play, rules_of
 from tests.games.tantrix.patience.tables import naive_rules, start
@@ -22,7 +22,7 @@ def winnable(name, games, **settings):
 
 def random_chance(stack, **settings):
     """The exact chance that random play wins a stack: the sum over every route."""
-    view, plan = start("loop-patience", 0, **settings).seen, Plan()
+    view, plan = start("loop-patience", 0, **settings).seen, StackSolution()
     loops, routes = routes_for(rules_of("loop-patience", **settings))
     plan.stack[: len(stack)] = stack
     for route in range(routes):

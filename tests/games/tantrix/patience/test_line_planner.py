@@ -1,17 +1,17 @@
 import numpy as np
 import pytest
 
-from simstats.games.tantrix.patience.baselines import random
-from simstats.games.tantrix.patience.careful import careful
 from simstats.games.tantrix.patience.endgame import exact_chance
 from simstats.games.tantrix.patience.ends import Ends, find_ends
-from simstats.games.tantrix.patience.line.clues import CLUES, Clues, describe
-from simstats.games.tantrix.patience.line.network import estimate, trained_network
-from simstats.games.tantrix.patience.line.planner import EXACT_TILES, planner
-from simstats.games.tantrix.patience.line.training import train
+from simstats.games.tantrix.patience.policies.baselines import random
+from simstats.games.tantrix.patience.policies.careful import careful
+from simstats.games.tantrix.patience.policies.line.features import FEATURES, Features, describe
+from simstats.games.tantrix.patience.policies.line.network import estimate, trained_network
+from simstats.games.tantrix.patience.policies.line.planner import EXACT_TILES, planner
 from simstats.kernel.records import address_of
 from tests.games.tantrix.driver import play
 from tests.games.tantrix.patience.tables import board_after, start, turns, view_with
+from tools.train_line_network import train
 
 
 def wins(games, **settings):
@@ -37,14 +37,14 @@ def test_its_last_moves_are_the_best_there_are():
         assert chances[planner(view)] == max(chances)
 
 
-def test_even_the_untidiest_table_has_clues_that_the_network_knows():
-    ends, clues = Ends(), Clues()
+def test_even_the_untidiest_table_has_features_that_the_network_knows():
+    ends, features = Ends(), Features()
     for game in range(30):
         for view in turns(start("line-patience", game, forced=game % 2, holes=False), random):
             after = board_after(view, 0)
             find_ends(view.rules, after, ends)
-            describe(view.rules, after, ends, clues)
-            assert set(clues.number[: clues.count].tolist()) <= set(range(CLUES))
+            describe(view.rules, after, ends, features)
+            assert set(features.number[: features.count].tolist()) <= set(range(FEATURES))
 
 
 def test_a_little_training_teaches_which_tables_are_better():

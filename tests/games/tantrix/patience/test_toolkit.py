@@ -2,7 +2,7 @@ import pytest
 
 import simstats
 from simstats.games.tantrix.patience import toolkit
-from simstats.games.tantrix.patience.careful import careful
+from simstats.games.tantrix.patience.policies.careful import careful
 from simstats.policies import compiled
 from tests.games.tantrix import oracle
 from tests.games.tantrix.patience.tables import (

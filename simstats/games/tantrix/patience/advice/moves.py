@@ -15,8 +15,8 @@ from simstats.games.tantrix.core.board import Board, facing, is_forced_space
 from simstats.games.tantrix.core.drawing import draw_layout
 from simstats.games.tantrix.core.notation import Laid, layout_of
 from simstats.games.tantrix.loops.catalogue import catalogue
-from simstats.games.tantrix.loops.chances import move_chances
 from simstats.games.tantrix.loops.listing import can_close
+from simstats.games.tantrix.patience.advice.chances import move_chances
 from simstats.games.tantrix.patience.advice.sampling import DEALS, SEED, sample_wins
 from simstats.games.tantrix.patience.endgame import can_finish, exact_chance, try_move
 from simstats.games.tantrix.patience.ends import unlaid_tiles

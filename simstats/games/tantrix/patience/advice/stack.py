@@ -10,9 +10,9 @@ from simstats.exhibits import Exhibit, Plot, Table
 from simstats.game.options import Rules
 from simstats.games.tantrix.core.drawing import draw_layout
 from simstats.games.tantrix.core.notation import Laid, layout_of
-from simstats.games.tantrix.patience import clairvoyant
-from simstats.games.tantrix.patience.plans import Plan
+from simstats.games.tantrix.patience.policies import clairvoyant
 from simstats.games.tantrix.patience.replay import narrate
+from simstats.games.tantrix.patience.routes import StackSolution
 from simstats.games.tantrix.patience.rules import PatienceView, list_moves, make_move
 from simstats.style import new_figure
 
@@ -41,7 +41,7 @@ def advise_on_stack(rules: Rules, view: PatienceView, stack: list[int]) -> Exhib
     )
 
 
-def _carry_out(plan: Plan, view: PatienceView) -> None:
+def _carry_out(plan: StackSolution, view: PatienceView) -> None:
     for turn in range(view.board.count, view.rules.tiles):
         tile, move, moves = int(plan.stack[turn]), plan.move[turn], view.moves
         list_moves(view.rules, view.board, tile, moves)

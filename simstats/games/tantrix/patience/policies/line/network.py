@@ -1,4 +1,4 @@
-"""A small neural network that turns a table's clues into the chance of a win.
+"""A small neural network that turns a table's features into the chance of a win.
 
 It only adds, multiplies and divides, in a fixed order, so every machine gets the same answer.
 """
@@ -14,7 +14,7 @@ from numba.extending import intrinsic
 from simstats.games.tantrix.core.board import Board
 from simstats.games.tantrix.core.tiles import TILES
 from simstats.games.tantrix.patience.ends import find_ends, is_plainly_lost, new_ends
-from simstats.games.tantrix.patience.line.clues import CLUES, Clues, describe
+from simstats.games.tantrix.patience.policies.line.features import FEATURES, Features, describe
 from simstats.games.tantrix.patience.rules import PatienceRules, is_won
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.once import built_once
@@ -32,11 +32,11 @@ class Units(Record):
 
 @record
 class Network(Record):
-    # The weights of each clue, then the output weights for each number of tiles left.
-    rows: Array = field(Units, CLUES + TILES)
+    # The weights of each feature, then the output weights for each number of tiles left.
+    rows: Array = field(Units, FEATURES + TILES)
 
 
-new_units, new_clues = scratch(Units), scratch(Clues)
+new_units, new_features = scratch(Units), scratch(Features)
 
 
 @intrinsic
@@ -60,16 +60,16 @@ def trained_network() -> Network:
 
 
 @kernel
-def weigh(network: Network, clues: Clues, units: Units) -> float:
+def weigh(network: Network, features: Features, units: Units) -> float:
     """A chance strictly between 0 and 1. Leaves the hidden units' levels in `units`."""
     sums = new_units()
     clear_record(sums)
-    for index in range(clues.count):
-        add_units(sums, network.rows[np.uint16(clues.number[index])])
+    for index in range(features.count):
+        add_units(sums, network.rows[np.uint16(features.number[index])])
     log_odds = np.float32(0)
     for unit in range(UNITS):
         units.level[unit] = max(sums.level[unit], np.float32(0))
-        log_odds += units.level[unit] * network.rows[CLUES + clues.left].level[unit]
+        log_odds += units.level[unit] * network.rows[FEATURES + features.left].level[unit]
     return _logistic(float(log_odds))
 
 
@@ -87,9 +87,9 @@ def estimate(network: Network, rules: PatienceRules, board: Board) -> float:
     """The chance of a win before the next tile is seen. It is 0 or 1 only if that is certain."""
     if board.count == rules.tiles:
         return 1.0 if is_won(rules, board) else 0.0
-    ends, clues = new_ends(), new_clues()
+    ends, features = new_ends(), new_features()
     find_ends(rules, board, ends)
     if is_plainly_lost(rules, board, ends):
         return 0.0
-    describe(rules, board, ends, clues)
-    return weigh(network, clues, new_units())
+    describe(rules, board, ends, features)
+    return weigh(network, features, new_units())

@@ -6,16 +6,16 @@ The searches are exact, but give up after a number of tables; the deal is then u
 from simstats.game.options import Rules
 from simstats.games.tantrix.core.board import Board
 from simstats.games.tantrix.loops.catalogue import catalogue_at
-from simstats.games.tantrix.patience.baselines import greedy
 from simstats.games.tantrix.patience.endgame import new_board, new_moves, try_move
-from simstats.games.tantrix.patience.line.network import trained_network
-from simstats.games.tantrix.patience.line.planner import (
+from simstats.games.tantrix.patience.policies.baselines import greedy
+from simstats.games.tantrix.patience.policies.line.network import trained_network
+from simstats.games.tantrix.patience.policies.line.planner import (
     estimate_moves,
     network_at,
     new_estimates,
     take_best,
 )
-from simstats.games.tantrix.patience.plans import Plan, routes_for, try_route
+from simstats.games.tantrix.patience.routes import StackSolution, routes_for, try_route
 from simstats.games.tantrix.patience.rules import PatienceRules, PatienceView, is_won, list_moves
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.records import Record, address_of, field, pointer_to, record
@@ -25,7 +25,7 @@ ROUTE_STRIDE = 1_000_003  # a prime above any number of routes: neighbours tend 
 
 @record
 class Seer(Record):
-    plan: Plan = field(Plan)
+    plan: StackSolution = field(StackSolution)
     budget: int = field()
     guide: int = field()  # the address of the catalogue of walks, or of the line network
     routes: int = field()
@@ -66,14 +66,14 @@ def loop_clairvoyant(view: PatienceView) -> int:
 
 
 @inline
-def _read_stack(view: PatienceView, plan: Plan) -> None:
+def _read_stack(view: PatienceView, plan: StackSolution) -> None:
     plan.stack[0], plan.stream.state = view.tile, view.stream.state
     for turn in range(1, view.rules.tiles):
         plan.stack[turn] = view.coming[turn - 1]
 
 
 @inline
-def _follow(view: PatienceView, plan: Plan) -> int:
+def _follow(view: PatienceView, plan: StackSolution) -> int:
     return plan.move[view.board.count] if plan.chance > 0 else greedy(view)
 
 

@@ -1,6 +1,6 @@
-"""A table described as a list of numbered clues, for the network to weigh.
+"""A table described as a list of numbered features, for the network to weigh.
 
-No clue names a colour or a tile, so one network serves every colour and every set of tiles.
+No feature names a colour or a tile, so one network serves every colour and every set of tiles.
 """
 
 import math
@@ -23,7 +23,7 @@ from simstats.kernel.bits import count_bits, lowest_bit
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.records import Array, Record, field, record
 
-MOST_CLUES = 256
+MOST_FEATURES = 256
 STAGES = 4  # of a deal, by the number of tiles left
 COUNTS = 7  # larger counts of pieces and of fitting tiles read as 6
 BENDS = 3  # sharp, gentle, straight
@@ -44,7 +44,7 @@ _SIZES = (
     (2, SPAN, SPAN, EDGES),  # two near ends: same piece, offset, angle
     (STAGES, AMOUNTS),  # an end: the ways to go on for two tiles
 )
-PROGRESS, RULES, TILE, SPACE, PIT, TRAP, LINK, PAIR, POSE, ROOM, CLUES = accumulate(
+PROGRESS, RULES, TILE, SPACE, PIT, TRAP, LINK, PAIR, POSE, ROOM, FEATURES = accumulate(
     map(math.prod, _SIZES), initial=0
 )
 
@@ -70,29 +70,29 @@ AMOUNT = np.array([min(routes.bit_length(), AMOUNTS - 1) for routes in range(256
 
 
 @record
-class Clues(Record):
+class Features(Record):
     count: int = field()
     left: int = field()  # tiles not yet laid
     stage: int = field()
-    number: Array = field(np.int16, MOST_CLUES)
+    number: Array = field(np.int16, MOST_FEATURES)
 
 
 @kernel
-def describe(rules: PatienceRules, board: Board, ends: Ends, clues: Clues) -> None:
-    clues.count, clues.left = 0, rules.tiles - board.count
-    clues.stage = STAGE[clues.left]
-    _add(clues, PROGRESS + clues.left * COUNTS + min(ends.count // 2, COUNTS - 1))
+def describe(rules: PatienceRules, board: Board, ends: Ends, features: Features) -> None:
+    features.count, features.left = 0, rules.tiles - board.count
+    features.stage = STAGE[features.left]
+    _add(features, PROGRESS + features.left * COUNTS + min(ends.count // 2, COUNTS - 1))
     banned_hole = not rules.holes and has_hole(board)
-    _add(clues, RULES + clues.stage * 8 + rules.forced * 4 + rules.holes * 2 + banned_hole)
-    _describe_spaces(rules, board, ends, clues)
-    _describe_tiles(rules, board, clues)
-    _describe_ends(rules, board, ends, clues)
+    _add(features, RULES + features.stage * 8 + rules.forced * 4 + rules.holes * 2 + banned_hole)
+    _describe_spaces(rules, board, ends, features)
+    _describe_tiles(rules, board, features)
+    _describe_ends(rules, board, ends, features)
 
 
 @inline
-def _add(clues: Clues, number: int) -> None:
-    clues.number[clues.count] = number
-    clues.count = min(clues.count + 1, MOST_CLUES - 1)
+def _add(features: Features, number: int) -> None:
+    features.number[features.count] = number
+    features.count = min(features.count + 1, MOST_FEATURES - 1)
 
 
 @inline
@@ -101,8 +101,8 @@ def _amount(routes: int) -> int:
 
 
 @kernel
-def _describe_spaces(rules: PatienceRules, board: Board, ends: Ends, clues: Clues) -> None:
-    unlaid, slots, stage = unlaid_tiles(rules, board), board.open, clues.stage
+def _describe_spaces(rules: PatienceRules, board: Board, ends: Ends, features: Features) -> None:
+    unlaid, slots, stage = unlaid_tiles(rules, board), board.open, features.stage
     while slots:
         slot = lowest_bit(slots)
         slots &= slots - 1
@@ -113,12 +113,12 @@ def _describe_spaces(rules: PatienceRules, board: Board, ends: Ends, clues: Clue
             continue
         fitting = min(count_bits(FITTING_TILES[pattern] & unlaid), COUNTS - 1)
         kind = ((stage * 2 + rules.forced) * 3 + min(neighbours, 3) - 1) * 3 + entering
-        _add(clues, SPACE + kind * COUNTS + fitting)
+        _add(features, SPACE + kind * COUNTS + fitting)
         if neighbours > 3 and not rules.holes:
-            _add(clues, PIT + (stage * 3 + neighbours - 4) * 3 + min(fitting, 2))
+            _add(features, PIT + (stage * 3 + neighbours - 4) * 3 + min(fitting, 2))
         if neighbours >= 3 and rules.forced and entering == 0 and fitting > 0:
             way = _way_to_an_end(board.cell_in[slot], ends)
-            _add(clues, TRAP + (stage * (FAR + 1) + way) * 4 + min(fitting, 4) - 1)
+            _add(features, TRAP + (stage * (FAR + 1) + way) * 4 + min(fitting, 4) - 1)
 
 
 @inline
@@ -131,7 +131,7 @@ def _way_to_an_end(cell: int, ends: Ends) -> int:
 
 
 @kernel
-def _describe_tiles(rules: PatienceRules, board: Board, clues: Clues) -> None:
+def _describe_tiles(rules: PatienceRules, board: Board, features: Features) -> None:
     """Each unlaid tile's bend, and whether a forced space with 0, 1 or 2 ends would claim it."""
     strays = extenders = joiners = 0
     slots = board.forced * rules.forced
@@ -147,12 +147,12 @@ def _describe_tiles(rules: PatienceRules, board: Board, clues: Clues) -> None:
         tile = lowest_bit(unlaid)
         unlaid &= unlaid - 1
         claims = (strays >> tile & 1) + 2 * (extenders >> tile & 1) + 4 * (joiners >> tile & 1)
-        _add(clues, TILE + (clues.stage * BENDS + BEND[rules.colour, tile]) * 8 + claims)
+        _add(features, TILE + (features.stage * BENDS + BEND[rules.colour, tile]) * 8 + claims)
 
 
 @kernel
-def _describe_ends(rules: PatienceRules, board: Board, ends: Ends, clues: Clues) -> None:
-    stage = clues.stage
+def _describe_ends(rules: PatienceRules, board: Board, ends: Ends, features: Features) -> None:
+    stage = features.stage
     for end in range(ends.count):
         nearest, routes_there = FAR, 0
         for other in range(ends.count):
@@ -164,15 +164,15 @@ def _describe_ends(rules: PatienceRules, board: Board, ends: Ends, clues: Clues)
             routes = _routes(rules, board, ends.cell[end], ends.cell[other]) if live else 0
             if live and other > end:
                 kind = (stage * 2 + same) * (FAR + 1) + apart
-                _add(clues, PAIR + kind * AMOUNTS + _amount(routes))
+                _add(features, PAIR + kind * AMOUNTS + _amount(routes))
             if live and apart <= NEAR:
-                _add(clues, POSE + same * SPAN * SPAN * EDGES + _pose(ends, end, other))
+                _add(features, POSE + same * SPAN * SPAN * EDGES + _pose(ends, end, other))
             if routes and not same and apart <= nearest:
                 routes_there = routes + routes_there * (apart == nearest)
                 nearest = apart
         link = (stage * (FAR + 1) + nearest) * AMOUNTS + _amount(routes_there)
-        _add(clues, LINK + link * 2 + (ends.fitting[end] == 0))
-        _add(clues, ROOM + stage * AMOUNTS + _amount(_room(rules, board, ends.cell[end])))
+        _add(features, LINK + link * 2 + (ends.fitting[end] == 0))
+        _add(features, ROOM + stage * AMOUNTS + _amount(_room(rules, board, ends.cell[end])))
 
 
 @inline

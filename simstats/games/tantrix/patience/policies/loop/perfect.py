@@ -7,16 +7,27 @@ from simstats.errors import InputError
 from simstats.game.contract import Effort
 from simstats.game.options import Rules
 from simstats.games.tantrix.core.tiles import TILES
-from simstats.games.tantrix.loops.best_book import write_best_book
-from simstats.games.tantrix.loops.book import NOT_IN_BOOK, Book, index_of, look_up, open_book
-from simstats.games.tantrix.loops.memory import new_table
-from simstats.games.tantrix.loops.pages import Pages, load_pages
-from simstats.games.tantrix.loops.search import Search, best_move, list_rows, new_search
-from simstats.games.tantrix.loops.team import Team
+from simstats.games.tantrix.patience.exact.search import (
+    Expectimax,
+    best_move,
+    list_rows,
+    new_pool,
+    new_search,
+)
+from simstats.games.tantrix.patience.policies.book.lookup import (
+    NOT_IN_BOOK,
+    BookIndex,
+    index_of,
+    look_up,
+    open_book,
+)
+from simstats.games.tantrix.patience.policies.book.storage import OpeningBook, load_book
+from simstats.games.tantrix.patience.policies.loop.best_book import write_best_book
 from simstats.games.tantrix.patience.rules import PatienceView
 from simstats.kernel.jit import kernel
 from simstats.kernel.once import built_once
 from simstats.kernel.records import Record, address_of, field, pointer_to, record
+from simstats.solving.transpositions import new_table
 
 BOOKS = Path(__file__).parent / "books"
 MOST_TILES_ON_THE_SPOT = 12
@@ -26,11 +37,11 @@ SOLVING_BYTES = 32  # times four for each tile
 
 @record
 class Player(Record):
-    book: Book = field(Book)
+    book: BookIndex = field(BookIndex)
     search: int = field()
 
 
-_player_at, _search_at = pointer_to(Player), pointer_to(Search)
+_player_at, _search_at = pointer_to(Player), pointer_to(Expectimax)
 
 
 @kernel
@@ -52,10 +63,10 @@ def workspace(rules: Rules) -> Player:
             "perfect plays with a hidden stack, so peek must be 0."
             " Try planner, or clairvoyant with the whole stack in view."
         )
-    pages = _pages(rules["tiles"], rules["colour"], rules["forced"], rules["holes"])
+    contents = _book(rules["tiles"], rules["colour"], rules["forced"], rules["holes"])
     player, search = Player(), new_search(rules, new_table(PLAYING_BYTES))
-    open_book(player.book, pages, search.rules)
-    player.search, player.kept = address_of(search), (search, pages)
+    open_book(player.book, contents, search.rules)
+    player.search, player.kept = address_of(search), (search, contents)
     return player
 
 
@@ -64,17 +75,17 @@ def book_path(holes: bool) -> Path:
 
 
 @built_once
-def _pages(tiles: int, colour: str, forced: bool, holes: bool) -> Pages:
+def _book(tiles: int, colour: str, forced: bool, holes: bool) -> OpeningBook:
     if tiles <= MOST_TILES_ON_THE_SPOT:
         rules = {"tiles": tiles, "colour": colour, "forced": forced, "holes": holes, "peek": 0}
-        return write_best_book(Team(rules, 1, SOLVING_BYTES * 4**tiles), Effort())
+        return write_best_book(new_pool(rules, 1, new_table(SOLVING_BYTES * 4**tiles)), Effort())
     if tiles != TILES or not forced:
         raise InputError(
             f"perfect has no table of early moves for these rules. It plays up to"
             f" {MOST_TILES_ON_THE_SPOT} tiles, or {TILES} with forced spaces. Try planner."
         )
     try:
-        return load_pages(book_path(holes))
+        return load_book(book_path(holes))
     except (OSError, lzma.LZMAError):
         raise InputError(
             f"The table of early moves {book_path(holes)} is missing or damaged."

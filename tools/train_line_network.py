@@ -1,6 +1,6 @@
 """Train the line planner's network by self-play, with temporal-difference learning (Sutton, 1988).
 
-`python -m simstats.games.tantrix.patience.line.training` rewrites weights.npy.
+`python -m tools.train_line_network` rewrites weights.npy.
 """
 
 import numpy as np
@@ -8,8 +8,9 @@ import numpy as np
 from simstats.games.tantrix.core.board import Board
 from simstats.games.tantrix.core.tiles import RED, TILES
 from simstats.games.tantrix.patience.ends import find_ends, new_ends
-from simstats.games.tantrix.patience.line.clues import CLUES, Clues, describe
-from simstats.games.tantrix.patience.line.network import (
+from simstats.games.tantrix.patience.play import Deal, start_deal, turn_up
+from simstats.games.tantrix.patience.policies.line.features import FEATURES, Features, describe
+from simstats.games.tantrix.patience.policies.line.network import (
     UNITS,
     WEIGHTS_FILE,
     Network,
@@ -18,7 +19,6 @@ from simstats.games.tantrix.patience.line.network import (
     new_units,
     weigh,
 )
-from simstats.games.tantrix.patience.play import Deal, start_deal, turn_up
 from simstats.games.tantrix.patience.rules import PatienceRules, PatienceView, make_move
 from simstats.kernel.jit import kernel
 from simstats.kernel.records import Array, Record, copy_record, field, record, scratch
@@ -35,7 +35,7 @@ EXPLORING = 25  # one move in this many is random
 class Lesson(Record):
     """The tables of one deal."""
 
-    clues: Array = field(Clues, TILES)
+    features: Array = field(Features, TILES)
     best_next: Array = field(np.float64, TILES + 1)  # the estimate after the best move of a turn
     explored: Array = field(np.int8, TILES + 1)
 
@@ -66,7 +66,7 @@ def _practise(
         target = lesson.best_next[last]
         won += target == 1
         for turn in range(last - 1, -1, -1):
-            _learn(network, lesson.clues[turn], target, rate)
+            _learn(network, lesson.features[turn], target, rate)
             trace = 0.0 if lesson.explored[turn] else TRACE
             target = trace * target + (1 - trace) * lesson.best_next[turn]
     return won
@@ -98,7 +98,7 @@ def _play(network: Network, deal: Deal, lesson: Lesson) -> int:
         move = other if lesson.explored[turn] else move
         make_move(rules, board, moves.cell[move], view.tile, moves.rotation[move])
         find_ends(rules, board, ends)
-        describe(rules, board, ends, lesson.clues[turn])
+        describe(rules, board, ends, lesson.features[turn])
     return turn
 
 
@@ -121,16 +121,16 @@ def _best_move(network: Network, view: PatienceView) -> tuple[int, float]:
 
 
 @kernel
-def _learn(network: Network, clues: Clues, target: float, rate: float) -> None:
+def _learn(network: Network, features: Features, target: float, rate: float) -> None:
     """One step of gradient descent on the cross-entropy."""
     units, steps = new_units(), new_units()
-    step = np.float32(rate * (target - weigh(network, clues, units)))
-    output = network.rows[CLUES + clues.left]
+    step = np.float32(rate * (target - weigh(network, features, units)))
+    output = network.rows[FEATURES + features.left]
     for unit in range(UNITS):
         steps.level[unit] = step * output.level[unit] * (units.level[unit] > 0)
         output.level[unit] += step * units.level[unit]
-    for index in range(clues.count):
-        add_units(network.rows[clues.number[index]], steps)
+    for index in range(features.count):
+        add_units(network.rows[features.number[index]], steps)
 
 
 if __name__ == "__main__":

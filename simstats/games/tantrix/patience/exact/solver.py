@@ -8,14 +8,15 @@ from typing import Any
 from simstats.errors import InputError
 from simstats.game.contract import Effort
 from simstats.game.options import Rules
-from simstats.games.tantrix.loops.budget import plan_solve, share_of_time
-from simstats.games.tantrix.loops.checkpoint import Checkpoint
 from simstats.games.tantrix.loops.layouts import count_layouts
-from simstats.games.tantrix.loops.openings import Opening, list_openings
-from simstats.games.tantrix.loops.search import Search, board_value
-from simstats.games.tantrix.loops.team import Team
 from simstats.games.tantrix.patience.engine import set_rules
+from simstats.games.tantrix.patience.exact.forecast import plan_solve, share_of_time
+from simstats.games.tantrix.patience.exact.openings import Opening, list_openings
+from simstats.games.tantrix.patience.exact.search import Expectimax, board_value, new_pool
 from simstats.games.tantrix.patience.rules import PatienceRules
+from simstats.solving.checkpoint import Checkpoint
+from simstats.solving.pool import ThreadPool
+from simstats.solving.transpositions import new_table
 
 PROGRESS_STEPS = 10_000
 Openings = Mapping[tuple[int, int], Sequence[Opening]]
@@ -23,10 +24,12 @@ Openings = Mapping[tuple[int, int], Sequence[Opening]]
 
 def solve(rules: Rules, effort: Effort) -> dict[str, Any]:
     """`deals_won` of `deals`, the same by first tile, and the number of winning `layouts`."""
-    return solve_keeping_team(rules, effort)[0]
+    return solve_keeping_pool(rules, effort)[0]
 
 
-def solve_keeping_team(rules: Rules, effort: Effort) -> tuple[dict[str, Any], Team]:
+def solve_keeping_pool(
+    rules: Rules, effort: Effort
+) -> tuple[dict[str, Any], ThreadPool[Expectimax]]:
     """Also the searches, which remember enough to name the best early moves quickly."""
     if rules["peek"]:
         raise InputError(
@@ -38,18 +41,22 @@ def solve_keeping_team(rules: Rules, effort: Effort) -> tuple[dict[str, Any], Te
     openings = list_openings(game)
     layouts = {way.name: way.layouts for ways in openings.values() for way in ways}
     plan = plan_solve(game, list(layouts.values()), effort)
-    team = Team(rules, plan.workers, plan.table_bytes)
-    checkpoint = Checkpoint(rules, effort, team.table)
+    table = new_table(plan.table_bytes)
+    pool = new_pool(rules, plan.workers, table)
+    name = "loop-patience-{tiles}-{colour}-forced-{forced}-holes-{holes}-v1".format(**rules)
+    checkpoint = Checkpoint(name.lower(), effort.checkpoint, table, effort.say)
     effort.say(f"{plan.forecast} {checkpoint.describe()}")
     if checkpoint.values:
         effort.say(f"Resuming with {len(checkpoint.values)} of {len(layouts)} openings solved.")
-    _solve_openings(team, openings, checkpoint, effort)
+    _solve_openings(pool, openings, checkpoint, effort)
     checkpoint.discard()
     solved = {name: rules[name] for name in ("tiles", "colour", "forced", "holes")}
-    return solved | _add_up(game, openings, checkpoint.values), team
+    return solved | _add_up(game, openings, checkpoint.values), pool
 
 
-def _solve_openings(team: Team, openings: Openings, checkpoint: Checkpoint, effort: Effort) -> None:
+def _solve_openings(
+    pool: ThreadPool[Expectimax], openings: Openings, checkpoint: Checkpoint, effort: Effort
+) -> None:
     """Only each pair's best way matters, so a way need only be shown no better than its rivals."""
     rivals = {way.name: ways for ways in openings.values() for way in ways}
     ranked = sorted(
@@ -57,9 +64,9 @@ def _solve_openings(team: Team, openings: Openings, checkpoint: Checkpoint, effo
         key=lambda ranked_way: ranked_way[0] > 0,  # each pair's favourite first, to set a floor
     )
     jobs = list({way.name: way for _, way in ranked}.values())
-    tiles = team.searches[0].rules.tiles
+    tiles = pool.workers[0].rules.tiles
 
-    def search_opening(search: Search, way: Opening) -> int:
+    def search_opening(search: Expectimax, way: Opening) -> int:
         floor = max(checkpoint.values.get(rival.name, 0) for rival in rivals[way.name])
         return board_value(search, way.board, floor)
 
@@ -74,7 +81,7 @@ def _solve_openings(team: Team, openings: Openings, checkpoint: Checkpoint, effo
 
     report()
     unsolved = [way for way in jobs if way.name not in checkpoint.values]
-    with closing(team.run(search_opening, unsolved, meanwhile)) as results:
+    with closing(pool.run(search_opening, unsolved, meanwhile)) as results:
         for way, value in results:
             checkpoint.add(way.name, value)
 

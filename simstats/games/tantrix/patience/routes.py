@@ -26,7 +26,9 @@ from simstats.kernel.streams import Stream, uniform
 
 
 @record
-class Plan(Record):
+class StackSolution(Record):
+    """A known stack, and the moves that a search has found to win it."""
+
     stack: Array = field(np.int8, TILES)  # by turn, from the first that is still to be played
     move: Array = field(np.int8, TILES)  # by turn: a winning move's index, if `chance` is above 0
     chance: float = field(np.float64)  # that random play makes one of the wins found so far
@@ -47,7 +49,9 @@ def routes_for(rules: Rules) -> tuple[Catalogue, int]:
 
 
 @kernel
-def try_route(plan: Plan, loops: Catalogue, rules: PatienceRules, board: Board, route: int) -> None:
+def try_route(
+    plan: StackSolution, loops: Catalogue, rules: PatienceRules, board: Board, route: int
+) -> None:
     """Add all the wins along a route, and keep one of those found so far, chosen by its chance."""
     first = board.order[0] if board.count else plan.stack[0]
     turn = BAND_ENDS[rules.colour, first, board.rotation_of[first], route % 2]
@@ -65,14 +69,16 @@ def try_route(plan: Plan, loops: Catalogue, rules: PatienceRules, board: Board, 
 
 
 @inline
-def _follows(plan: Plan, rules: PatienceRules, cell: int, tile: int, rotation: int) -> bool:
+def _follows(
+    plan: StackSolution, rules: PatienceRules, cell: int, tile: int, rotation: int
+) -> bool:
     one_end = BAND_ENDS[rules.colour, tile, rotation, 0]
     other_end = BAND_ENDS[rules.colour, tile, rotation, 1]
     return plan.band_at[cell] == BAND[one_end, other_end] + 1
 
 
 @kernel
-def _deal_along(plan: Plan, rules: PatienceRules, board: Board, chance: float) -> None:
+def _deal_along(plan: StackSolution, rules: PatienceRules, board: Board, chance: float) -> None:
     plan.nodes -= 1
     if board.count == rules.tiles:
         plan.chance += chance * is_won(rules, board)

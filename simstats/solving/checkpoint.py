@@ -8,35 +8,38 @@ that is damaged matches no key.
 import hashlib
 import json
 import time
+from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 
 from simstats.errors import InputError
-from simstats.game.contract import Effort
-from simstats.game.options import Rules
 from simstats.kernel.cache import cache_folder
 from simstats.kernel.records import Array
 
-FORMAT = 1  # raise it whenever the rules, the keys or the table's entries change
 SLICE_BYTES = 1 << 23
 SLICE_SECONDS = 0.2
 GRACE_SECONDS = 30  # a shorter solve is quicker to repeat than to copy
 
 
 class Checkpoint:
-    """With no folder to write to, it only holds the values in memory."""
+    """A solve's progress, in files called `name` in the folder `chosen` or else in the cache.
 
-    def __init__(self, rules: Rules, effort: Effort, table: Array) -> None:
-        name = "loop-patience-{tiles}-{colour}-forced-{forced}-holes-{holes}".format(**rules)
-        folder = effort.checkpoint or cache_folder()
-        self._stem = folder and folder / f"{name.lower()}-v{FORMAT}"
-        self._effort, self._table = effort, table
+    With no folder to write to, it only holds the values in memory.
+    """
+
+    def __init__(
+        self, name: str, chosen: Path | None, table: Array, say: Callable[[str], None]
+    ) -> None:
+        folder = chosen or cache_folder()
+        self._stem = folder and folder / name
+        self._say, self._table = say, table
         self._copied, self._next_copy = 0, time.monotonic() + GRACE_SECONDS
         self.values = self._read_values()  # by the name of an opening
         self._read_table()
         try:
             self._write_values()
         except OSError as error:
-            if effort.checkpoint:
+            if chosen:
                 message = f"Cannot write a checkpoint to {folder}: {error.strerror}."
                 raise InputError(message) from None
             self._give_up(error)
@@ -79,7 +82,7 @@ class Checkpoint:
                 self._stem.with_suffix(suffix).unlink()
 
     def _give_up(self, error: OSError) -> None:
-        self._effort.say(f"Cannot write the checkpoint: {error.strerror}. Going on without it.")
+        self._say(f"Cannot write the checkpoint: {error.strerror}. Going on without it.")
         self._remove(".table")  # it may be what filled the disk
         self._stem = None
 
@@ -94,7 +97,7 @@ class Checkpoint:
                     return dict(stored["values"])
         except OSError:
             return {}
-        self._effort.say(f"The checkpoint {path} is damaged, so its openings are solved again.")
+        self._say(f"The checkpoint {path} is damaged, so its openings are solved again.")
         return {}
 
     def _write_values(self) -> None:
@@ -112,7 +115,7 @@ class Checkpoint:
         path = self._stem.with_suffix(".table")
         with suppress(OSError), path.open("rb") as file:
             if path.stat().st_size != len(self._table):
-                self._effort.say("The checkpoint's table is of another size, so it is not used.")
+                self._say("The checkpoint's table is of another size, so it is not used.")
                 return
             for start in range(0, len(self._table), SLICE_BYTES):  # in slices, to notice Ctrl-C
                 file.readinto(self._table[start : start + SLICE_BYTES].data)

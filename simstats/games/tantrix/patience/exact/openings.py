@@ -5,9 +5,9 @@ from itertools import combinations
 
 from simstats.games.tantrix.core.board import Board, Placements, lay
 from simstats.games.tantrix.loops.catalogue import catalogue
-from simstats.games.tantrix.loops.keys import Lanes, codes_for, find_lanes, key_of
 from simstats.games.tantrix.loops.layouts import opened_with
 from simstats.games.tantrix.loops.listing import count_extensions
+from simstats.games.tantrix.patience.exact.keys import Lanes, codes_for, find_lanes, key_of
 from simstats.games.tantrix.patience.rules import PatienceRules, list_moves
 
 

@@ -13,33 +13,37 @@ LEAST_KEY_BITS = 40
 
 
 @dataclass(frozen=True)
-class Pages:
+class OpeningBook:
     depth: int  # the most tiles on any of its boards
     shift: int  # the low bits that the keys have lost
     keys: Array  # int64 [board], rising
     ranks: Array  # uint8 [board, rank of the tile in hand] -> rank of the move
 
 
-def bind(depth: int, keys: Array, ranks: Array) -> Pages:
+def bind(depth: int, keys: Array, ranks: Array) -> OpeningBook:
     """Sort the boards, and cut their keys as short as still tells them apart."""
     order = np.argsort(keys)
     shift = next(
         shift for shift in range(64 - LEAST_KEY_BITS, -1, -1) if np.diff(keys[order] >> shift).all()
     )
-    return Pages(depth, shift, keys[order] >> shift, ranks[order])
+    return OpeningBook(depth, shift, keys[order] >> shift, ranks[order])
 
 
-def save_pages(pages: Pages, path: Path) -> None:
+def save_book(contents: OpeningBook, path: Path) -> None:
     # Like bytes compress best side by side, hence the transposes.
-    gaps = np.diff(pages.keys, prepend=0).astype("<i8").view(np.uint8).reshape(-1, 8)
+    gaps = np.diff(contents.keys, prepend=0).astype("<i8").view(np.uint8).reshape(-1, 8)
     file = io.BytesIO()
-    for array in (np.array([pages.depth, pages.shift], "<i8"), gaps.T.copy(), pages.ranks.T.copy()):
+    for array in (
+        np.array([contents.depth, contents.shift], "<i8"),
+        gaps.T.copy(),
+        contents.ranks.T.copy(),
+    ):
         np.save(file, array)
     path.write_bytes(lzma.compress(file.getvalue()))
 
 
-def load_pages(path: Path) -> Pages:
+def load_book(path: Path) -> OpeningBook:
     file = io.BytesIO(lzma.decompress(path.read_bytes()))
     (depth, shift), gaps, ranks = (np.load(file) for _ in range(3))
     keys = gaps.T.copy().view("<i8").cumsum(dtype=np.int64)
-    return Pages(int(depth), int(shift), keys, ranks.T.copy())
+    return OpeningBook(int(depth), int(shift), keys, ranks.T.copy())

@@ -6,10 +6,22 @@ import numpy as np
 
 from simstats.games.tantrix.core.board import CENTRE, Board, Placements, clear_board, lay
 from simstats.games.tantrix.core.tiles import TILES
-from simstats.games.tantrix.loops.book import index_of, key_moves, move_rank, new_keys, tile_rank
-from simstats.games.tantrix.loops.keys import Codes, codes_for, find_lanes, key_of, new_lanes
-from simstats.games.tantrix.loops.pages import Pages, bind
 from simstats.games.tantrix.loops.rows import NO_MOVE, move_of, placement_of
+from simstats.games.tantrix.patience.exact.keys import (
+    Codes,
+    codes_for,
+    find_lanes,
+    key_of,
+    new_lanes,
+)
+from simstats.games.tantrix.patience.policies.book.lookup import (
+    index_of,
+    key_moves,
+    move_rank,
+    new_keys,
+    tile_rank,
+)
+from simstats.games.tantrix.patience.policies.book.storage import OpeningBook, bind
 from simstats.games.tantrix.patience.rules import PatienceRules, list_moves
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.records import Array, scratch
@@ -22,7 +34,7 @@ Chooser = Callable[[Array], Array]
 new_board, _new_moves = scratch(Board), scratch(Placements)
 
 
-def write_book(rules: PatienceRules, depth: int, choose: Chooser) -> Pages:
+def write_book(rules: PatienceRules, depth: int, choose: Chooser) -> OpeningBook:
     """The moves for every board of up to `depth` tiles."""
     nothing = np.zeros(0, np.int64), np.zeros((0, TILES), np.uint8)
     keys, ranks = zip(nothing, *_levels(rules, depth, choose), strict=True)
@@ -61,10 +73,10 @@ def lay_path(board: Board, path: Array) -> None:
 @kernel
 def _key_paths(codes: Codes, paths: Array, keys: Array) -> None:
     board, lanes = new_board(), new_lanes()
-    for page in range(len(paths)):
-        lay_path(board, paths[page])
+    for entry in range(len(paths)):
+        lay_path(board, paths[entry])
         find_lanes(codes, board, lanes)
-        keys[page] = key_of(lanes, 0)
+        keys[entry] = key_of(lanes, 0)
 
 
 @kernel
@@ -72,13 +84,13 @@ def _rank_moves(
     rules: PatienceRules, codes: Codes, paths: Array, chosen: Array, ranks: Array
 ) -> None:
     board, lanes, moves, after = new_board(), new_lanes(), _new_moves(), new_keys()
-    for page in range(len(paths)):
-        lay_path(board, paths[page])
+    for entry in range(len(paths)):
+        lay_path(board, paths[entry])
         find_lanes(codes, board, lanes)
         for tile in range(1, rules.tiles + 1):
-            if chosen[page, tile] != NO_MOVE:
+            if chosen[entry, tile] != NO_MOVE:
                 list_moves(rules, board, tile, moves)
                 key_moves(codes, board, lanes, tile, moves, after)
                 place = tile_rank(codes, lanes, (2 << rules.tiles) - 2 & ~board.laid, tile)
-                index = index_of(moves, chosen[page, tile])
-                ranks[page, place] = move_rank(after, moves.count, index)
+                index = index_of(moves, chosen[entry, tile])
+                ranks[entry, place] = move_rank(after, moves.count, index)

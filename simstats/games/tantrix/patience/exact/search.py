@@ -5,32 +5,16 @@ trying and bound each from above, and a board is left as soon as its bounds sum 
 the floor. Values and floors are as in `endgame`.
 """
 
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
+from numba import typeof, types
 
 from simstats.game.options import Rules
 from simstats.games.tantrix.core.board import Board, lay
 from simstats.games.tantrix.core.tiles import TILES
 from simstats.games.tantrix.loops.catalogue import catalogue, catalogue_at
-from simstats.games.tantrix.loops.endgame import (
-    FACTORIAL,
-    MOST_LAYOUTS,
-    Endgame,
-    endgame_value,
-    set_up,
-)
-from simstats.games.tantrix.loops.keys import (
-    Lanes,
-    add_tile,
-    codes_at,
-    codes_for,
-    find_lanes,
-    new_lanes,
-)
-from simstats.games.tantrix.loops.lattice import LAST_TILES
 from simstats.games.tantrix.loops.listing import list_all
-from simstats.games.tantrix.loops.memory import BUCKET_BYTES, UNKNOWN, Memory, recall, remember
 from simstats.games.tantrix.loops.rows import (
     MOST_ROWS,
     NO_MOVE,
@@ -39,7 +23,25 @@ from simstats.games.tantrix.loops.rows import (
     placement_of,
     take_back,
 )
-from simstats.games.tantrix.loops.weights import (
+from simstats.games.tantrix.patience.engine import set_rules
+from simstats.games.tantrix.patience.exact.endgame import (
+    FACTORIAL,
+    MOST_LAYOUTS,
+    Endgame,
+    endgame_value,
+    set_up,
+)
+from simstats.games.tantrix.patience.exact.keys import (
+    Lanes,
+    add_tile,
+    codes_at,
+    codes_for,
+    find_lanes,
+    key_of,
+    new_lanes,
+)
+from simstats.games.tantrix.patience.exact.lattice import LAST_TILES
+from simstats.games.tantrix.patience.exact.weights import (
     DROPPED_BITS,
     OPTIONS,
     Tally,
@@ -48,7 +50,6 @@ from simstats.games.tantrix.loops.weights import (
     weigh_moves,
     weight_of,
 )
-from simstats.games.tantrix.patience.engine import set_rules
 from simstats.games.tantrix.patience.rules import PatienceRules
 from simstats.kernel.batch import Halted
 from simstats.kernel.bits import lowest_bit
@@ -62,17 +63,25 @@ from simstats.kernel.records import (
     record,
     scratch,
 )
+from simstats.solving.pool import ThreadPool
+from simstats.solving.transpositions import (
+    UNKNOWN,
+    TranspositionTable,
+    attach,
+    recall,
+    remember,
+)
 
 NO_TILE = cast(int, np.int64(0))  # a literal would have numba compile the recursion twice
 
 
 @record
-class Search(Record):
+class Expectimax(Record):
     """One thread's means of searching. The plain integers are addresses."""
 
     rules: PatienceRules = field(PatienceRules)
     stop: bool = field(np.bool_)  # set from another thread to end the search with Halted
-    memory: Memory = field(Memory)
+    table: TranspositionTable = field(TranspositionTable)
     loops: int = field()
     codes: int = field()
     orders: int = field()
@@ -85,39 +94,54 @@ class Search(Record):
 _new_board = scratch(Board)
 
 
-def new_search(rules: Rules, table: Array) -> Search:
+def new_search(rules: Rules, table: Array) -> Expectimax:
     """`table` comes from `new_table`, and may be shared by searches under the same rules."""
-    search = Search()
+    search = Expectimax()
     set_rules(search.rules, rules, loop=True)
     tiles, colour, holes = search.rules.tiles, search.rules.colour, search.rules.holes
     rows = empty_rows(MOST_ROWS)
     search.loops = address_of(catalogue(tiles, colour, holes))
     search.codes = address_of(codes_for(tiles, colour))
     search.orders = address_of(connected_orders(tiles, colour, holes))
-    search.memory.start, search.memory.buckets = address_of(table), len(table) // BUCKET_BYTES
+    attach(search.table, table)
     search.rows, search.kept = address_of(rows), (table, rows)
     return search
 
 
+def new_pool(rules: Rules, workers: int, table: Array) -> ThreadPool[Expectimax]:
+    """Threads that share a table from `new_table`."""
+    searches = [new_search(rules, table) for _ in range(workers)]
+    # Compile on this thread, where Ctrl-C can cut it short.
+    cast(Any, board_value).compile((typeof(searches[0]), typeof(Board()), types.int64))
+    return ThreadPool(searches)
+
+
 @kernel
-def board_value(search: Search, board: Board, floor: int) -> int:
+def board_value(search: Expectimax, board: Board, floor: int) -> int:
     """For a board of two tiles or more, before the next tile is seen."""
     lanes = new_lanes()
     find_lanes(codes_at(search.codes), board, lanes)
-    value = recall(search.memory, lanes, floor)
+    value = recall(search.table, key_of(lanes, 0), key_of(lanes, 1), floor)
     if value == UNKNOWN:
         value = _value(search, board, lanes, list_rows(search, board), floor, NO_TILE)[0]
-        remember(search.memory, lanes, search.rules.tiles - board.count, value, floor)
+        remember(
+            search.table,
+            key_of(lanes, 0),
+            key_of(lanes, 1),
+            search.rules.tiles - board.count,
+            value,
+            floor,
+        )
     return value
 
 
 @kernel
-def list_rows(search: Search, board: Board) -> int:
+def list_rows(search: Expectimax, board: Board) -> int:
     return list_all(catalogue_at(search.loops), board, search.rows)
 
 
 @kernel
-def best_move(search: Search, board: Board, count: int, tile: int) -> int:
+def best_move(search: Expectimax, board: Board, count: int, tile: int) -> int:
     """A best move, or `NO_MOVE` if none can win, after `list_rows` gave `count`.
 
     Which of several it is does not depend on what the memory holds.
@@ -133,7 +157,7 @@ def _bound_of(option: int, left: int) -> int:
 
 
 @inline
-def _weigh_tiles(search: Search, board: Board, count: int, tiles: int) -> int:
+def _weigh_tiles(search: Expectimax, board: Board, count: int, tiles: int) -> int:
     """List the options of a set of tiles, and return the sum of each tile's highest bound."""
     total, left = 0, search.rules.tiles - board.count - 1
     while tiles:
@@ -148,7 +172,7 @@ def _weigh_tiles(search: Search, board: Board, count: int, tiles: int) -> int:
 
 
 @inline
-def _take_weakest(search: Search, board: Board, tiles: int) -> int:
+def _take_weakest(search: Expectimax, board: Board, tiles: int) -> int:
     """The tile with the lightest best move: it is the quickest to search and likeliest to fail."""
     options, weakest = search.options[board.count], lowest_bit(tiles)
     while tiles:
@@ -160,12 +184,12 @@ def _take_weakest(search: Search, board: Board, tiles: int) -> int:
 
 @kernel
 def _value(
-    search: Search, board: Board, lanes: Lanes, count: int, floor: int, hand: int
+    search: Expectimax, board: Board, lanes: Lanes, count: int, floor: int, hand: int
 ) -> tuple[int, int]:
     """A board's value. If `hand` is a tile, its value given that tile, and the move to make."""
     if search.stop:
         raise Halted
-    rules, memory = search.rules, search.memory
+    rules, table = search.rules, search.table
     left = rules.tiles - board.count
     if hand == NO_TILE and (left == 0 or (left <= LAST_TILES and count <= MOST_LAYOUTS)):
         layouts = set_up(search.endgame, rules, board, search.rows, count)
@@ -185,14 +209,14 @@ def _value(
             cell, rotation = placement_of(option)
             copy_record(next_lanes, lanes)
             add_tile(codes_at(search.codes), board, cell, tile, rotation, next_lanes)
-            value = recall(memory, next_lanes, bar)
+            value = recall(table, key_of(next_lanes, 0), key_of(next_lanes, 1), bar)
             if value == UNKNOWN:
                 copy_record(next_board, board)
                 lay(next_board, cell, tile, rotation)
                 kept = follow(search.rows, count, tile, move_in(option))
                 value = _value(search, next_board, next_lanes, kept, bar, NO_TILE)[0]
                 take_back(search.rows, kept, tile)
-                remember(memory, next_lanes, left - 1, value, bar)
+                remember(table, key_of(next_lanes, 0), key_of(next_lanes, 1), left - 1, value, bar)
             if value > best:
                 best, chosen = value, move_in(option)
         bound += best

@@ -7,15 +7,15 @@ from fractions import Fraction
 from simstats.game.contract import Effort
 from simstats.game.options import Rules
 from simstats.games.tantrix.core.board import Board
-from simstats.games.tantrix.loops.budget import plan_advice
 from simstats.games.tantrix.loops.catalogue import catalogue
 from simstats.games.tantrix.loops.layouts import opened_with
 from simstats.games.tantrix.loops.listing import count_extensions
-from simstats.games.tantrix.loops.openings import next_boards
-from simstats.games.tantrix.loops.search import board_value
-from simstats.games.tantrix.loops.team import Team
 from simstats.games.tantrix.patience.engine import set_rules
+from simstats.games.tantrix.patience.exact.forecast import plan_advice
+from simstats.games.tantrix.patience.exact.openings import next_boards
+from simstats.games.tantrix.patience.exact.search import board_value, new_pool
 from simstats.games.tantrix.patience.rules import PatienceRules
+from simstats.solving.transpositions import new_table
 
 MOST_TILES_FROM_THE_START = 10
 
@@ -31,8 +31,8 @@ def move_chances(rules: Rules, board: Board, tile: int, effort: Effort) -> list[
     plan = plan_advice(game, [count_extensions(loops, after) for after in boards], left, effort)
     if plan is None:
         return None
-    team, values = Team(rules, plan.workers, plan.table_bytes), [0] * len(boards)
-    jobs = team.run(lambda search, move: board_value(search, boards[move], 0), range(len(boards)))
+    pool, values = new_pool(rules, plan.workers, new_table(plan.table_bytes)), [0] * len(boards)
+    jobs = pool.run(lambda search, move: board_value(search, boards[move], 0), range(len(boards)))
     with closing(jobs):
         for done, (move, value) in enumerate(jobs, start=1):
             values[move] = value

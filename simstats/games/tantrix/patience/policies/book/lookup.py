@@ -8,7 +8,8 @@ import numpy as np
 
 from simstats.games.tantrix.core.board import MOST_PLACEMENTS, Board, Placements
 from simstats.games.tantrix.core.tiles import TILES
-from simstats.games.tantrix.loops.keys import (
+from simstats.games.tantrix.loops.rows import move_of
+from simstats.games.tantrix.patience.exact.keys import (
     LANES,
     Codes,
     Lanes,
@@ -19,8 +20,7 @@ from simstats.games.tantrix.loops.keys import (
     key_of,
     new_lanes,
 )
-from simstats.games.tantrix.loops.pages import Pages
-from simstats.games.tantrix.loops.rows import move_of
+from simstats.games.tantrix.patience.policies.book.storage import OpeningBook
 from simstats.games.tantrix.patience.rules import PatienceRules, PatienceView
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.records import (
@@ -38,7 +38,7 @@ NOT_IN_BOOK = -1
 
 
 @record
-class Book(Record):
+class BookIndex(Record):
     depth: int = field()
     shift: int = field()
     count: int = field()
@@ -55,24 +55,24 @@ class Keys(Record):
 new_keys = scratch(Keys)
 
 
-def open_book(book: Book, pages: Pages, rules: PatienceRules) -> None:
-    """The caller keeps the pages alive."""
-    book.depth, book.shift, book.count = pages.depth, pages.shift, len(pages.keys)
-    book.keys, book.ranks = address_of(pages.keys), address_of(pages.ranks)
+def open_book(book: BookIndex, contents: OpeningBook, rules: PatienceRules) -> None:
+    """The caller keeps the contents alive."""
+    book.depth, book.shift, book.count = contents.depth, contents.shift, len(contents.keys)
+    book.keys, book.ranks = address_of(contents.keys), address_of(contents.ranks)
     book.codes = address_of(codes_for(rules.tiles, rules.colour))
 
 
 @kernel
-def look_up(book: Book, view: PatienceView) -> int:
+def look_up(book: BookIndex, view: PatienceView) -> int:
     """The index of the move to make, or `NOT_IN_BOOK`."""
     if view.board.count > book.depth:
         return NOT_IN_BOOK
     codes, lanes, after = codes_at(book.codes), new_lanes(), new_keys()
     find_lanes(codes, view.board, lanes)
-    page = _find(array_at(book.keys, book.count, np.int64), key_of(lanes, 0) >> book.shift)
-    if page == NOT_IN_BOOK:
+    entry = _find(array_at(book.keys, book.count, np.int64), key_of(lanes, 0) >> book.shift)
+    if entry == NOT_IN_BOOK:
         return NOT_IN_BOOK
-    ranks = array_at(book.ranks + page * TILES, TILES, np.uint8)
+    ranks = array_at(book.ranks + entry * TILES, TILES, np.uint8)
     rank = ranks[tile_rank(codes, lanes, view.stacked, view.tile)]
     key_moves(codes, view.board, lanes, view.tile, view.moves, after)
     for index in range(view.moves.count):

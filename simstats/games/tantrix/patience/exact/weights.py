@@ -4,7 +4,6 @@ import numpy as np
 
 from simstats.games.tantrix.core.board import MOST_PLACEMENTS, STEP, Board, Placements
 from simstats.games.tantrix.core.tiles import TILES
-from simstats.games.tantrix.loops.endgame import FACTORIAL
 from simstats.games.tantrix.loops.rows import (
     FILLED,
     MOVE_BITS,
@@ -15,6 +14,7 @@ from simstats.games.tantrix.loops.rows import (
     row_of,
 )
 from simstats.games.tantrix.loops.shapes import loop_shapes
+from simstats.games.tantrix.patience.exact.endgame import FACTORIAL
 from simstats.games.tantrix.patience.rules import PatienceRules, list_moves
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.once import built_once

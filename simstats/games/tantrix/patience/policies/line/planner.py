@@ -11,7 +11,7 @@ from simstats.games.tantrix.patience.endgame import (
     next_tiles,
     try_move,
 )
-from simstats.games.tantrix.patience.line.network import Network, estimate, trained_network
+from simstats.games.tantrix.patience.policies.line.network import Network, estimate, trained_network
 from simstats.games.tantrix.patience.rules import PatienceRules, PatienceView, list_moves
 from simstats.kernel.bits import count_bits, lowest_bit
 from simstats.kernel.jit import inline, kernel

@@ -10,21 +10,8 @@ import numpy as np
 from simstats.game.options import Rules
 from simstats.games.tantrix.core.board import Board, lay
 from simstats.games.tantrix.core.tiles import TILES
-from simstats.games.tantrix.loops.book import NOT_IN_BOOK, Book, index_of, look_up, open_book
 from simstats.games.tantrix.loops.catalogue import catalogue, catalogue_at
-from simstats.games.tantrix.loops.endgame import (
-    FACTORIAL,
-    QUEUE_BITS,
-    Endgame,
-    endgame_value,
-    first_stage,
-    set_up,
-    value_knowing,
-)
-from simstats.games.tantrix.loops.lattice import LAST_TILES
 from simstats.games.tantrix.loops.listing import list_all
-from simstats.games.tantrix.loops.pages import Pages
-from simstats.games.tantrix.loops.prospects import CERTAIN, prospects
 from simstats.games.tantrix.loops.rows import (
     MOST_ROWS,
     NO_MOVE,
@@ -33,9 +20,39 @@ from simstats.games.tantrix.loops.rows import (
     placement_of,
     take_back,
 )
-from simstats.games.tantrix.loops.weights import OPTIONS, Tally, move_in, weigh_moves, weight_of
-from simstats.games.tantrix.loops.writing import lay_path, new_board, no_moves, write_book
 from simstats.games.tantrix.patience.engine import set_rules
+from simstats.games.tantrix.patience.exact.endgame import (
+    FACTORIAL,
+    QUEUE_BITS,
+    Endgame,
+    endgame_value,
+    first_stage,
+    set_up,
+    value_knowing,
+)
+from simstats.games.tantrix.patience.exact.lattice import LAST_TILES
+from simstats.games.tantrix.patience.exact.weights import (
+    OPTIONS,
+    Tally,
+    move_in,
+    weigh_moves,
+    weight_of,
+)
+from simstats.games.tantrix.patience.policies.book.lookup import (
+    NOT_IN_BOOK,
+    BookIndex,
+    index_of,
+    look_up,
+    open_book,
+)
+from simstats.games.tantrix.patience.policies.book.storage import OpeningBook
+from simstats.games.tantrix.patience.policies.book.writing import (
+    lay_path,
+    new_board,
+    no_moves,
+    write_book,
+)
+from simstats.games.tantrix.patience.policies.loop.prospects import CERTAIN, prospects
 from simstats.games.tantrix.patience.rules import PatienceRules, PatienceView
 from simstats.kernel.bits import count_bits, lowest_bit
 from simstats.kernel.jit import inline, kernel
@@ -63,7 +80,7 @@ WITHOUT_HOLES, ALL_WINNING = 0, 1
 @record
 class Planner(Record):
     rules: PatienceRules = field(PatienceRules)
-    book: Book = field(Book)
+    book: BookIndex = field(BookIndex)
     loops: Array = field(np.int64, 2)  # addresses, by WITHOUT_HOLES or ALL_WINNING
     prospects: Array = field(np.int64, 2)
     weights: int = field()  # the prospects that go with the rows
@@ -99,8 +116,8 @@ def planner(view: PatienceView) -> int:
 
 def workspace(rules: Rules) -> Planner:
     settings = rules["tiles"], rules["colour"], rules["forced"], rules["holes"]
-    own, pages = _new_planner(*settings), _pages(*settings)
-    open_book(own.book, pages, own.rules)
+    own, contents = _new_planner(*settings), _book(*settings)
+    open_book(own.book, contents, own.rules)
     return own
 
 
@@ -117,7 +134,7 @@ def _new_planner(tiles: int, colour: str, forced: bool, holes: bool) -> Planner:
 
 
 @built_once
-def _pages(tiles: int, colour: str, forced: bool, holes: bool) -> Pages:
+def _book(tiles: int, colour: str, forced: bool, holes: bool) -> OpeningBook:
     own = _new_planner(tiles, colour, forced, holes)
 
     def choose(paths: Array) -> Array:

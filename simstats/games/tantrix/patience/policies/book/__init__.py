@@ -1,0 +1,1 @@
+"""Opening books: the early moves of a policy, worked out once."""

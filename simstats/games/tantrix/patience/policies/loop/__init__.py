@@ -1,0 +1,1 @@
+"""The policies of loop patience that play by the winning layouts."""

@@ -1,0 +1,1 @@
+"""The programs that make the data which simstats ships. They are not in the wheel."""
