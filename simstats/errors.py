@@ -14,6 +14,10 @@ class PolicyError(InputError):
     """A user's policy raised an exception or returned an illegal move."""
 
 
+class InputWarning(UserWarning):
+    """Input was read, but part of it was skipped."""
+
+
 def quote(value: object) -> str:
     """A user's value as it appears in a message: escaped, and cut if it is long."""
     text = repr(value)

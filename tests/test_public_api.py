@@ -9,15 +9,15 @@ import simstats
 HOW = "workers scheduler out progress"
 STOP = "games seed method time precision metric detail"
 ARGUMENTS = {
-    "run": f"game rules set policy rotate {STOP} {HOW}",
-    "compare": f"game rules set policy sweep show {STOP} {HOW}",
+    "run": f"game rules set players colour policy rotate {STOP} {HOW}",
+    "compare": f"game rules set players colour policy sweep show {STOP} {HOW}",
     "tournament": f"game policy rules set games seed {HOW}",
     "study": f"file games {HOW}",
     "report": "folders out",
     "replay": "source index policy round out rules set seed method rotate",
-    "solve": "game rules set workers memory checkpoint out progress",
-    "advise": "game stack table hand rules set workers out progress",
-    "score": "file rules set out",
+    "solve": "game rules set colour workers memory checkpoint out progress",
+    "advise": "game stack table hand rules set colour workers out progress",
+    "score": "file rules set players out",
     "list": "game",
     "check_policy": "policy game rules set games seed",
     "compiled": "function",

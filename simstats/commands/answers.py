@@ -1,25 +1,29 @@
 """The commands that a game answers by itself: solve, advise and score."""
 
-import shlex
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
-from simstats.commands.arguments import Count, Place, Settings, optional_path, resources
+from simstats.commands.arguments import (
+    Count,
+    Place,
+    Settings,
+    command,
+    optional_path,
+    resources,
+    with_shortcuts,
+)
 from simstats.commands.pictures import deliver, picture_or_folder
 from simstats.errors import InputError
 from simstats.exhibits import Exhibit
-from simstats.game.contract import Effort, Game
+from simstats.game.contract import Game
 from simstats.game.options import parse_settings
 from simstats.game.registry import all_games, find_game
-from simstats.inputs.files import read_text, user_path
+from simstats.inputs.files import read_text, text_or_file, user_path
 from simstats.inputs.values import quantity
 from simstats.reporting.result import Result
 from simstats.reporting.sections.section import Section
-from simstats.simulation.rulebook import Rulebook, RulesSource, find_rulebook
-from simstats.simulation.runner import Interrupted, Resources
-from simstats.simulation.setup import setting_text
+from simstats.simulation.rulebook import RulesSource, find_rulebook
+from simstats.studies.solutions import effort_for, solution_of
 
 BYTES: dict[str, float] = {"": 1, "b": 1}
 BYTES |= {
@@ -29,11 +33,13 @@ BYTES |= {
 }
 
 
+@command
 def solve(
     game: str,
     *,
     rules: RulesSource = None,
     set: Settings = None,
+    colour: str | None = None,
     workers: Count = None,
     memory: Count = None,
     checkpoint: Place | None = None,
@@ -42,7 +48,9 @@ def solve(
 ) -> Result:
     """Exact answers, computed afresh. `out` is a picture file, or a folder for a report."""
     found, out = find_game(game), picture_or_folder(out)
-    settings = parse_settings([*found.options, *found.solve_options], set or {})
+    settings = parse_settings(
+        [*found.options, *found.solve_options], with_shortcuts(set, colour=colour)
+    )
     limit = None if memory is None else int(quantity("memory", memory, BYTES, "500MB or 8GB"))
     means = resources(workers, None, progress)
     solution = solution_of(
@@ -53,66 +61,45 @@ def solve(
     return _result(f"{found.name}, solved", exhibit, out, solution["command"])
 
 
-def solution_of(
-    game: Game,
-    rulebook: Rulebook,
-    settings: Mapping[str, Any],
-    means: Resources,
-    memory: int | None = None,
-    checkpoint: Path | None = None,
-) -> dict[str, Any]:
-    given = {**rulebook.changes, **settings}
-    rules = {option.name: option.default for option in game.solve_options} | rulebook.resolve(
-        game, settings
-    )
-    try:
-        with _effort(game, means, memory, checkpoint) as effort:
-            solution = game.solve(rules, given, effort)
-    except KeyboardInterrupt:
-        raise Interrupted("Interrupted. The same command resumes from any checkpoint.") from None
-    words = [
-        word for name, value in given.items() for word in ("--set", f"{name}={setting_text(value)}")
-    ]
-    return {
-        "game": game.name,
-        **solution,
-        "command": shlex.join(["simstats", "solve", game.name, *words]),
-    }
-
-
+@command
 def advise(
     game: str,
     *,
     stack: str | Sequence[int] | None = None,
-    table: str | Path | None = None,
+    table: Place | None = None,
     hand: int | str | None = None,
     rules: RulesSource = None,
     set: Settings = None,
+    colour: str | None = None,
     workers: Count = None,
     out: Place | None = None,
     progress: bool = False,
 ) -> Result:
-    """Whether a stack can be won, or each move's chance. `table` is text, or a file's Path."""
+    """Whether a stack can be won, or each move's chance. `table` is text, or a file of it."""
     found, out = find_game(game), picture_or_folder(out)
-    resolved = find_rulebook(found, rules).resolve(found, parse_settings(found.options, set or {}))
-    given = {
-        "stack": stack,
-        "table": read_text(table, "table file") if isinstance(table, Path) else table,
-        "hand": hand,
-    }
+    settings = parse_settings(found.options, with_shortcuts(set, colour=colour))
+    resolved = find_rulebook(found, rules).resolve(found, settings)
+    given = {"stack": stack, "table": text_or_file(table, "table file"), "hand": hand}
     position = {name: value for name, value in given.items() if value is not None}
-    with _effort(found, resources(workers, None, progress)) as effort:
+    with effort_for(found, resources(workers, None, progress)) as effort:
         exhibit = found.advise(resolved, position, effort)
     return _result(f"Advice for {found.name}", exhibit, out)
 
 
+@command
 def score(
-    file: Place, *, rules: RulesSource = None, set: Settings = None, out: Place | None = None
+    file: Place,
+    *,
+    rules: RulesSource = None,
+    set: Settings = None,
+    players: Count = None,
+    out: Place | None = None,
 ) -> Result:
     """Referee a recorded round: each move's points. The first illegal move is an InputError."""
     out = picture_or_folder(out)
     game = next(each for each in all_games().values() if type(each).referee is not Game.referee)
-    rulebook, settings = find_rulebook(game, rules), parse_settings(game.options, set or {})
+    rulebook = find_rulebook(game, rules)
+    settings = parse_settings(game.options, with_shortcuts(set, players=players))
     resolved, text = rulebook.resolve(game, settings), read_text(user_path(file), "recorded round")
     try:
         exhibit = game.referee(resolved, {**rulebook.changes, **settings}, text)
@@ -121,14 +108,6 @@ def score(
     return _result(f"{Path(file).name} under {rulebook.label} rules", exhibit, out)
 
 
-@contextmanager
-def _effort(
-    game: Game, means: Resources, memory: int | None = None, checkpoint: Path | None = None
-) -> Iterator[Effort]:
-    with means.reporter.job(game.name, "steps", "Compiling or working") as job:
-        yield Effort(means.workers, memory, checkpoint, means.reporter.say, job.advance)
-
-
-def _result(title: str, exhibit: Exhibit, out: Path | None, command: str = "") -> Result:
-    result = Result(title, [Section("", "", exhibit)], exhibit.data, command=command)
+def _result(title: str, exhibit: Exhibit, out: Path | None, command_line: str = "") -> Result:
+    result = Result(title, [Section("", "", exhibit)], exhibit.data, command=command_line)
     return deliver(result, out)

@@ -1,15 +1,19 @@
-"""Arguments that several commands share."""
+"""What the public functions share in reading their arguments."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import wraps
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, ParamSpec
 
+from simstats.errors import InputError
 from simstats.game.contract import Game
 from simstats.game.options import parse_settings
-from simstats.inputs.files import user_path
-from simstats.inputs.values import whole_number
+from simstats.inputs.files import AUTOMATIC, user_path
+from simstats.inputs.notices import collecting_notices
+from simstats.inputs.values import plain, whole_number
 from simstats.progress import Reporter
+from simstats.reporting.result import Result
 from simstats.simulation.players import Seating, find_players, has_parameters
 from simstats.simulation.rulebook import RulesSource, find_rulebook
 from simstats.simulation.runner import Resources
@@ -20,11 +24,41 @@ Place = str | PathLike[str]
 Settings = Mapping[str, object] | None
 Count = int | float | str | None
 MOST_WORKERS = 512
-# Passed as the folder, this stands for one below it that is named after the work.
-AUTOMATIC = Path("simstats-out")
+
+
+Arguments = ParamSpec("Arguments")
+
+
+def command(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Decorator for a public function, whose result then warns of any input that was skipped.
+
+    The function takes `color` for `colour` too, as the command line does.
+    """
+
+    @wraps(function)
+    def call(*positional: Arguments.args, **keywords: Arguments.kwargs) -> Result:
+        if "color" in keywords and "colour" not in keywords:
+            keywords["colour"] = keywords.pop("color")
+        with collecting_notices() as notices:
+            result = function(*positional, **keywords)
+        result.warnings[:0] = notices
+        return result
+
+    return call
+
+
+def with_shortcuts(settings: Settings, **shortcuts: object) -> Mapping[str, object]:
+    """`set` together with the keywords that are short for one of its entries, such as `players`."""
+    given = {name: value for name, value in shortcuts.items() if value is not None}
+    if not isinstance(settings, Mapping):
+        return settings or given  # `parse_settings` refuses what is no dict
+    if twice := given.keys() & map(plain, settings):
+        raise InputError(f"The option {min(twice)} is given twice.")
+    return {**settings, **given}
 
 
 def resources(workers: Count, scheduler: str | None, progress: bool) -> Resources:
+    """Where the work runs, and whether its progress is shown."""
     count = core_count() if workers is None else whole_number("workers", workers, 1, MOST_WORKERS)
     return Resources(count, scheduler, Reporter(progress))
 
@@ -39,6 +73,7 @@ def setup_from(
 
 
 def optional_path(place: Place | None) -> Path | None:
+    """The path that an argument such as `out` gives, if it gives one."""
     if place is None:
         return None
     return AUTOMATIC if place is AUTOMATIC else user_path(place)
@@ -47,4 +82,9 @@ def optional_path(place: Place | None) -> Path | None:
 def several(value: Any) -> list[Any]:
     """One value or a list of them, as a list that is never empty."""
     is_list = isinstance(value, Sequence) and not isinstance(value, str)
-    return (list(value) or [None]) if is_list and not has_parameters(value) else [value]
+    return (list(value) or [None]) if is_list else [value]
+
+
+def several_policies(value: Any) -> list[Any]:
+    """As `several`, where a pair of a policy and its parameters is one value."""
+    return [value] if has_parameters(value) else several(value)

@@ -3,7 +3,17 @@
 import dataclasses
 from collections.abc import Mapping, Sequence
 
-from simstats.commands.arguments import Count, Place, Settings, optional_path, resources, several
+from simstats.commands.arguments import (
+    Count,
+    Place,
+    Settings,
+    command,
+    optional_path,
+    resources,
+    several,
+    several_policies,
+    with_shortcuts,
+)
 from simstats.errors import InputError
 from simstats.game.registry import find_game
 from simstats.inputs.values import items, match_name
@@ -18,11 +28,14 @@ from simstats.studies.plans import Plan, carry_out
 TOURNAMENT_SHARE = 50  # strong policies are slow, so a pairing gets fewer deals than a run
 
 
+@command
 def compare(
     game: str,
     *,
     rules: RulesSource | Sequence[RulesSource] = None,
     set: Settings = None,
+    players: Count = None,
+    colour: str | None = None,
     policy: Seating | Sequence[Seating] = None,
     sweep: Mapping[str, object] | None = None,
     show: str | Sequence[str] = (),
@@ -40,13 +53,17 @@ def compare(
 ) -> Result:
     """Play every combination of rules, policies and swept values, and compare each with the first.
 
+    Each member of a `rules` list is an edition, a rule file or a dict of what such a file holds.
     Each member of a `policy` list is a case. Unlike policies in one case, such as
     "tactical,greedy", play each deal in every rotation of the seats. `show` names the metrics to
     compare.
     """
     found = find_game(game)
     goal = Goal.parse(found.usual_games, games, time, precision, metric)
-    variants, swept = combine(found, several(rules), set or {}, several(policy), sweep or {})
+    settings = with_shortcuts(set, players=players, colour=colour)
+    variants, swept = combine(
+        found, several(rules), settings, several_policies(policy), sweep or {}
+    )
     if len(variants) == 1 and len(variants[0].players) == 1:
         raise InputError(
             "There is nothing to compare. Give --rules or --policy twice, or a --sweep."
@@ -75,6 +92,7 @@ def compare(
     return carry_out(plan, optional_path(out), resources(workers, scheduler, progress))
 
 
+@command
 def tournament(
     game: str,
     *,
@@ -94,7 +112,7 @@ def tournament(
     """
     found = find_game(game)
     goal = Goal.parse(found.usual_games // TOURNAMENT_SHARE, games)
-    entrants = several(policy or [each.name for each in found.policies])
+    entrants = several_policies(policy or [each.name for each in found.policies])
     variants = pairings(found, find_rulebook(found, rules), set or {}, entrants)
     cases = [plan_sampled(each, None, goal, seed=seed) for each in variants]
     plan = Plan(f"{found.name} tournament", [(Presentation(kind="tournament"), cases)])

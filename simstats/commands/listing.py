@@ -9,11 +9,11 @@ from simstats.exhibits import Exhibit, Table
 from simstats.game.contract import Game
 from simstats.game.options import Option
 from simstats.game.registry import all_games, find_game
+from simstats.inputs.values import setting_text
 from simstats.plugins.loading import installed_policies
 from simstats.reporting.result import Result
 from simstats.reporting.sections.section import Section
 from simstats.simulation.rulebook import find_rulebook
-from simstats.simulation.setup import setting_text
 
 
 def list(game: str | None = None) -> Result:
@@ -41,6 +41,7 @@ def _options(options: Sequence[Option], defaults: dict[str, Any]) -> dict[str, A
 
 
 def _describe(game: Game) -> dict[str, Any]:
+    """What `list --json` prints for one game."""
     usual = find_rulebook(game, None).resolve(game, {})
     return {
         "summary": game.summary,

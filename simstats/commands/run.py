@@ -6,10 +6,12 @@ from simstats.commands.arguments import (
     Count,
     Place,
     Settings,
+    command,
     optional_path,
     resources,
     setup_from,
     several,
+    with_shortcuts,
 )
 from simstats.game.registry import find_game
 from simstats.reporting.analysis.cases import Sampled
@@ -22,11 +24,14 @@ from simstats.simulation.runner import simulate
 from simstats.simulation.stopping import Goal
 
 
+@command
 def run(
     game: str,
     *,
     rules: RulesSource = None,
     set: Settings = None,
+    players: Count = None,
+    colour: str | None = None,
     policy: Seating = None,
     games: Count = None,
     seed: int | str = 0,
@@ -52,8 +57,9 @@ def run(
     found = find_game(game)
     goal = Goal.parse(found.usual_games, games, time, precision, metric)
     details = several(detail) if detail else ()
+    settings = with_shortcuts(set, players=players, colour=colour)
     setup = setup_from(
-        found, rules, set, policy, seed=seed, method=method, rotate=rotate, details=details
+        found, rules, settings, policy, seed=seed, method=method, rotate=rotate, details=details
     )
     means = resources(workers, scheduler, progress)
     finished = simulate(setup, goal, means, optional_path(out), title_of(setup.manifest))

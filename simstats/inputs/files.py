@@ -7,10 +7,13 @@ from pathlib import Path
 from simstats.errors import InputError, quote
 
 LARGEST_FILE = 1_000_000
+# Passed as the folder, this stands for one below it that is named after the work.
+AUTOMATIC = Path("simstats-out")
 
 
 def user_path(place: object) -> Path:
-    if not isinstance(place, str | os.PathLike):
+    """A path that a user gave, with any ~ expanded."""
+    if not isinstance(place, str | os.PathLike) or "\0" in str(place):
         raise InputError(f"Expected a name or a path, not {quote(place)}.")
     return Path(os.path.expanduser(place))  # noqa: PTH111 (Path's raises on an unknown user)
 
@@ -21,16 +24,31 @@ def read_text(path: Path, kind: str, largest: int = LARGEST_FILE) -> str:
         with path.open("rb") as file:
             data = file.read(largest + 1)
     except OSError as error:
+        if set(str(path)) & set("\b\t\n\f\r"):  # "rules\new.toml" is valid TOML and Python
+            raise InputError(
+                f"Cannot read the {kind} {quote(path.name)}: a backslash in its path was read as "
+                "an escape. Write the path with /."
+            ) from None
         raise InputError(f"Cannot read the {kind} {path}: {error.strerror}.") from None
     if len(data) > largest:
         raise InputError(f"{path} is too large: a {kind} may have {largest:,} bytes.")
     text = _decode(data)
-    if "\0" in text:
-        raise InputError(f"{path} is not a text file. Save the {kind} as UTF-8 text.")
+    if "\0" in text or text.startswith("{\\rtf"):  # TextEdit saves rich text unless told not to
+        raise InputError(f"{path} is not a text file. Save the {kind} as plain UTF-8 text.")
     return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
 
 
+def text_or_file(value: object, kind: str) -> object:
+    """The text of the file that a value names, or the value itself if it names none."""
+    # Unlike Path.is_file, os.path.isfile takes text of any length.
+    names_a_file = isinstance(value, str) and os.path.isfile(os.path.expanduser(value))  # noqa: PTH111, PTH113
+    if names_a_file or isinstance(value, os.PathLike):
+        return read_text(user_path(value), kind)
+    return value
+
+
 def _decode(data: bytes) -> str:
+    """UTF-16 if marked so, else UTF-8, else Windows-1252."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return data.decode("utf-16", errors="replace")
     try:

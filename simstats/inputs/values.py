@@ -1,5 +1,6 @@
 """Names, counts and flags as people type them."""
 
+import json
 import numbers
 import re
 from collections.abc import Iterable
@@ -47,6 +48,7 @@ def whole_number(name: str, value: object, low: int, high: int) -> int:
 
 
 def flag(name: str, value: object) -> bool:
+    """True or false, also as yes or no, on or off, 1 or 0."""
     text = str(value).strip().lower()
     if text not in FLAGS:
         raise InputError(f"{name} must be true or false, not {quote(value)}.")
@@ -58,6 +60,13 @@ def items(value: object) -> list[object]:
     if isinstance(value, str):
         return [part for part in re.split(r"[,;\s]+", value.strip(" []()")) if part]
     return list(value) if isinstance(value, Iterable) else [value]
+
+
+def setting_text(value: object) -> str:
+    """A value as `--set` reads it."""
+    if isinstance(value, list):
+        return ",".join(map(setting_text, value))
+    return value if isinstance(value, str) else json.dumps(value)
 
 
 def quantity(name: str, value: object, units: dict[str, float], example: str) -> float:

@@ -12,19 +12,23 @@ from simstats.game.contract import Game
 from simstats.game.options import parse_settings
 from simstats.inputs.files import user_path
 from simstats.inputs.toml import read_toml
-from simstats.inputs.values import match_name, plain
+from simstats.inputs.values import match_name, plain, setting_text
 
-RulesSource = str | PathLike[str] | None
+# An edition, a rule file, a dict of what such a file holds, or None for the usual rules.
+RulesSource = str | PathLike[str] | Mapping[str, object] | None
 FILE_KEYS = ("extends", "name", "game")
 
 
 @dataclass(frozen=True)
 class Rulebook:
+    """A named set of rules: an edition, and the options that differ from it."""
+
     label: str
     edition: str | None
-    changes: dict[str, Any]  # to the edition
+    changes: dict[str, Any]
 
     def resolve(self, game: Game, settings: Mapping[str, Any]) -> dict[str, Any]:
+        """The value of every option, with `settings` laid over this rulebook."""
         rules = {option.name: option.default for option in game.options}
         rules |= {**game.editions.get(self.edition or "", {}), **self.changes, **settings}
         rules = copy.deepcopy(rules)
@@ -33,10 +37,11 @@ class Rulebook:
 
 
 def find_rulebook(game: Game, source: RulesSource, base: Path = Path()) -> Rulebook:
-    """`base` is the folder that a relative path starts from."""
-    usual = next(iter(game.editions), None)
-    if source is None:
-        return Rulebook(usual or "", usual, {})
+    """The rulebook that `--rules` names. `base` is the folder that a relative path starts from."""
+    if source is None or isinstance(source, Mapping):
+        return _from_table(game, source or {})
+    if not isinstance(source, str | PathLike):
+        raise InputError(f"rules takes one edition, rule file or dict here, not {quote(source)}.")
     if isinstance(source, str) and plain(source) in map(plain, game.editions):
         edition = match_name("edition", source, game.editions)
         return Rulebook(edition, edition, {})
@@ -46,7 +51,7 @@ def find_rulebook(game: Game, source: RulesSource, base: Path = Path()) -> Ruleb
         or set("./\\") & set(source)
         or (len(source) < 200 and path.is_file())
     ):
-        return _read_rule_file(game, path, usual)
+        return _read_rule_file(game, path)
     if not game.editions:
         raise InputError(
             f"{game.name} has no edition {quote(source)}, nor any other. Give a rule file or --set."
@@ -54,23 +59,31 @@ def find_rulebook(game: Game, source: RulesSource, base: Path = Path()) -> Ruleb
     raise unknown("edition", source, game.editions)
 
 
-def _read_rule_file(game: Game, path: Path, usual: str | None) -> Rulebook:
-    keys = [*FILE_KEYS, *(option.name for option in game.options)]
-    content = read_toml(path, "rule file", keys)
+def _read_rule_file(game: Game, path: Path) -> Rulebook:
+    content = read_toml(path, "rule file", _keys(game))
     try:
         if not content:
             raise InputError("It has no settings. Write each as key = value.")
-        named = {match_name("key", key, keys): value for key, value in content.items()}
-        if len(named) < len(content):
-            names = [plain(key) for key in content]
-            raise InputError(f"The key {max(names, key=names.count)} is given twice.")
-        if plain(named.pop("game", game.name)) != plain(game.name):
-            raise InputError(f"These rules are for another game than {game.name}.")
-        edition = named.pop("extends", None)
-        return Rulebook(
-            str(named.pop("name", path.stem)),
-            usual if edition is None else match_name("edition", edition, game.editions),
-            parse_settings(game.options, named),
-        )
+        return _from_table(game, content, path.stem)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def _keys(game: Game) -> list[str]:
+    return [*FILE_KEYS, *(option.name for option in game.options)]
+
+
+def _from_table(game: Game, content: Mapping[str, object], label: str = "") -> Rulebook:
+    """The rulebook that a rule file's content states. Without a name, its changes label it."""
+    named = {match_name("key", key, _keys(game)): value for key, value in content.items()}
+    if len(named) < len(content):
+        names = [plain(key) for key in content]
+        raise InputError(f"The key {max(names, key=names.count)} is given twice.")
+    if plain(named.pop("game", game.name)) != plain(game.name):
+        raise InputError(f"These rules are for another game than {game.name}.")
+    label, extends = str(named.pop("name", label)), named.pop("extends", None)
+    usual = next(iter(game.editions), None)
+    edition = usual if extends is None else match_name("edition", extends, game.editions)
+    changes = parse_settings(game.options, named)
+    words = [edition, *(f"{name}={setting_text(value)}" for name, value in changes.items())]
+    return Rulebook(label or ", ".join(filter(None, words)), edition, changes)

@@ -11,10 +11,10 @@ from typing import Any
 from simstats.errors import InputError
 from simstats.game.contract import Game
 from simstats.game.options import Option, Several, parse_settings
-from simstats.inputs.values import items, match_name
+from simstats.inputs.values import items, match_name, setting_text
 from simstats.simulation.players import Player, Seating, find_players, tell_apart
 from simstats.simulation.rulebook import Rulebook, RulesSource, find_rulebook
-from simstats.simulation.setup import Setup, make_setup, setting_text
+from simstats.simulation.setup import Setup, make_setup
 from simstats.simulation.stopping import Goal
 
 MOST_CASES = 200
@@ -22,7 +22,7 @@ MOST_CASES = 200
 
 @dataclass
 class Variant:
-    """A case as the user described it."""
+    """A case as the user described it. `series` and `position` place it on a sweep's curve."""
 
     label: str
     game: Game
@@ -35,6 +35,8 @@ class Variant:
 
 @dataclass
 class PlannedCase:
+    """A checked case: a set-up to play until its goal is met, or rules to solve exactly."""
+
     variant: Variant
     setup: Setup | None = None  # None for a case that is solved
     goal: Goal = field(default_factory=lambda: Goal(1))
@@ -42,6 +44,7 @@ class PlannedCase:
 
 
 def check_case_count(count: int) -> None:
+    """Refuse more cases than one report can hold."""
     if count > MOST_CASES:
         raise InputError(f"That makes {count:,} cases, and the limit is {MOST_CASES}.")
 
@@ -99,7 +102,7 @@ def combine(
 
 
 def _swept_values(key: str, values: object) -> list[object]:
-    """In text, the members of a value that is itself a list are joined by / or put in brackets."""
+    """The values of one sweep. In text, a value that is a list has slashes or brackets."""
     if isinstance(values, str) and "[" in values.strip()[1:]:
         values = re.findall(r"\[([^\[\]]*)\]", values)
     elif isinstance(values, str) and ";" in values and "," in values:
@@ -118,12 +121,13 @@ def _parse_swept(option: Option, value: object) -> Any:
 
 
 def _position(value: Any) -> float | None:
+    """Where a swept value lies on a curve's axis, if it is a number or a list of them."""
     value = value[0] if isinstance(value, list) else value
     return float(value) if type(value) is int else None
 
 
 def plan_sampled(variant: Variant, baseline: Variant | None, goal: Goal, **how: Any) -> PlannedCase:
-    """`how` holds the further arguments of `make_setup`."""
+    """The plan to play a case, seats rotated. `how` holds further arguments of `make_setup`."""
     game, rulebook = variant.game, variant.rulebook
     rules = rulebook.resolve(game, variant.settings)
     if baseline and baseline is not variant and baseline.game is game:

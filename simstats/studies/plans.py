@@ -8,9 +8,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from simstats.commands.answers import solution_of
-from simstats.commands.arguments import AUTOMATIC
 from simstats.errors import InputError
+from simstats.inputs.files import AUTOMATIC
 from simstats.logs.collection import INDEX, CaseEntry, Collection, Presentation, SectionEntry
 from simstats.logs.documents import sole_writer
 from simstats.logs.manifest import MANIFEST, Manifest
@@ -21,6 +20,7 @@ from simstats.reporting.result import Result, slug
 from simstats.simulation.runner import Finished, Interrupted, Resources, simulate
 from simstats.simulation.stopping import Goal
 from simstats.studies.cases import PlannedCase
+from simstats.studies.solutions import solution_of
 
 
 @dataclass

@@ -21,6 +21,8 @@ Line = Annotated[
 
 
 class _Part(BaseModel):
+    """A table of the file, whose keys may be spelt loosely."""
+
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
     @model_validator(mode="before")
@@ -47,6 +49,8 @@ class _Playable(_Part):
 
 
 class CaseText(_Playable):
+    """One [[section.case]], as written."""
+
     label: Line = ""
     rules: str | None = None
     policy: str | None = None
@@ -55,6 +59,8 @@ class CaseText(_Playable):
 
 
 class SectionText(_Playable):
+    """One [[section]], as written."""
+
     title: Line = ""
     text: str = ""
     kind: Annotated[Literal["compare", "tournament", "solve"], BeforeValidator(plain)] = "compare"
@@ -71,6 +77,8 @@ class SectionText(_Playable):
 
 
 class StudyText(_Part):
+    """A whole study file, as written: its names are not yet checked against any game."""
+
     format_version: int = FORMAT_VERSION
     title: Line = ""
     intro: str = ""
@@ -81,6 +89,7 @@ class StudyText(_Part):
 
 
 def read_study(path: Path) -> StudyText:
+    """The content of a study file, or an InputError that says where it is wrong."""
     keys = {*StudyText.model_fields, *SectionText.model_fields, *CaseText.model_fields}
     content = read_toml(path, "study file", keys)
     version = content.get("format_version", FORMAT_VERSION)

@@ -1,8 +1,11 @@
 import pytest
 
+import simstats
 from simstats import InputError
+from simstats.errors import InputWarning
 from simstats.game.registry import find_game
 from simstats.simulation.rulebook import find_rulebook
+from simstats.studies.study_file import read_study
 
 CLEAN = 'extends = "goliath"\nhexagon_bonus = [10, 20, 30]\nstack_shapes = true\ntarget = 1000\n'
 ORDINARY = {
@@ -10,7 +13,7 @@ ORDINARY = {
     "UTF-16": CLEAN.encode("utf-16"),
     "Windows-1252": ("# Våra regler\n" + CLEAN).encode("cp1252"),
     "upper case": CLEAN.upper().encode(),
-    "title and blank rows": ("Game night rules [2024]\n\n" + CLEAN + "\n\n").encode(),
+    "comment and blank rows": ("// Game night rules\n\n" + CLEAN + "\n\n").encode(),
     "stray spaces": CLEAN.replace(" = ", " \u00a0=  ").replace('"g', '" g').encode(),
     "semicolons at line ends": CLEAN.replace("\n", ";\n").encode(),
     "semicolons in a list": CLEAN.replace(",", ";").encode(),
@@ -26,6 +29,7 @@ def rules_from(tmp_path, data):
     return find_rulebook(game, tmp_path / "house.toml").resolve(game, {})
 
 
+@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("form", ORDINARY)
 def test_an_ordinary_file_is_read_like_a_clean_one(form, tmp_path):
     rules = rules_from(tmp_path, ORDINARY[form])
@@ -51,6 +55,7 @@ def test_an_ordinary_file_is_read_like_a_clean_one(form, tmp_path):
         (b"players = 6\nhand_size = 10", "needs 60 tiles"),
         (b"", "no settings"),
         (b"\x00\x01", "not a text file"),
+        (b"{\\rtf1\\ansi target = 300}", "as plain UTF-8 text"),
         (b"a = " + b"[" * 5000, "house.toml"),
         (b"#" * 200_000, "too large"),
     ],
@@ -59,3 +64,56 @@ def test_an_ordinary_file_is_read_like_a_clean_one(form, tmp_path):
 def test_a_mistake_is_named(data, message, tmp_path):
     with pytest.raises(InputError, match=message):
         rules_from(tmp_path, data)
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        ("Game night [2024]\n\n" + CLEAN, r"line 1 \('Game night \[2024\]'\) as a title"),
+        ("Ann\nBo\n\nCy\nDi\n" + CLEAN, r"line 2 \('Bo'\), line 4 \('Cy'\) and 1 more as a title"),
+        (CLEAN.replace("1000", "1000; players 3"), "the words after the semicolon in line 4"),
+    ],
+)
+def test_skipped_words_are_named_and_the_rest_is_read(text, warning, tmp_path):
+    with pytest.warns(InputWarning, match=warning) as caught:
+        rules = rules_from(tmp_path, text.encode())
+    assert (len(caught), rules) == (1, rules_from(tmp_path, CLEAN.encode()))
+
+
+@pytest.mark.filterwarnings("error::simstats.errors.InputWarning")
+def test_a_result_warns_once_of_a_skipped_line(here):
+    (here / "house.toml").write_text("voluntary draw allowed please\nmax_rounds = 1\n")
+    result = simstats.compare("triominos", rules=["house.toml"] * 2, games=10)
+    assert [each for each in result.to_dict()["warnings"] if "skipped" in each] == [
+        "house.toml: skipped line 1 ('voluntary draw allowed please') as a title. Write a "
+        "setting as key = value on a line of its own, and # before a comment."
+    ]
+    assert "skipped" not in repr(simstats.run("triominos", games=10))
+
+
+def test_a_windows_path_needs_no_doubled_backslashes(tmp_path):
+    (tmp_path / "study.toml").write_text(
+        '[[section]]\nrules = "C:\\Users\\me\\new.toml"\npolicy = [\n"my\\own.py:best",\n]'
+    )
+    section = read_study(tmp_path / "study.toml").section[0]
+    assert (section.rules, section.policy) == ([r"C:\Users\me\new.toml"], [r"my\own.py:best"])
+    with pytest.raises(InputError, match="a backslash in its path was read as an escape"):
+        find_rulebook(find_game("triominos"), "rules\new.toml")
+
+
+def test_a_dict_is_read_like_a_rule_file(tmp_path):
+    game = find_game("triominos")
+    content = {"extends": "Goliath", "hexagon bonus": [10, 20, 30], "stack_shapes": True}
+    rulebook = find_rulebook(game, content | {"target": "1k"})
+    assert rulebook.resolve(game, {}) == rules_from(tmp_path, CLEAN.encode())
+    assert rulebook.label == "goliath, hexagon_bonus=10,20,30, stack_shapes=true, target=1000"
+    assert find_rulebook(game, content | {"name": "Ours"}).label == "Ours"
+    with pytest.raises(InputError, match="Did you mean 'target'"):
+        find_rulebook(game, {"targt": 1})
+
+
+def test_a_dict_among_the_rules_is_a_case():
+    # An edition and a dict look like a policy and its parameters, which are one value.
+    result = simstats.compare("triominos", rules=["swedish", {"max_rounds": 1}], games=20)
+    rounds = result.metrics.xs("rounds", level="metric")["mean"]
+    assert rounds["swedish"] > rounds["swedish, max_rounds=1"] == 1

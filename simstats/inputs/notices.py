@@ -1,0 +1,42 @@
+"""Warnings about input that was read, but perhaps not as its author meant."""
+
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from simstats.errors import InputWarning, quote
+
+MOST_LINES_QUOTED = 3
+
+_collected: ContextVar[list[str]] = ContextVar("notices")
+
+
+def notify(message: str) -> None:
+    """Add a warning to the result of the running command, or else issue it as Python's own."""
+    collected = _collected.get(None)
+    if collected is None:
+        warnings.warn(message, InputWarning, stacklevel=2)
+    elif message not in collected:  # a study may read one file many times
+        collected.append(message)
+
+
+@contextmanager
+def collecting_notices() -> Iterator[list[str]]:
+    """The list that `notify` fills meanwhile, in this thread."""
+    token = _collected.set([])
+    try:
+        yield _collected.get()
+    finally:
+        _collected.reset(token)
+
+
+def cite_lines(lines: Mapping[int, str]) -> str:
+    """The first few of some lines of a file, by number, for a message.
+
+    >>> cite_lines({1: "Game night ", 2: "May"})
+    "line 1 ('Game night'), line 2 ('May')"
+    """
+    cited = [f"line {number} ({quote(text.strip())})" for number, text in lines.items()]
+    more = len(cited) - MOST_LINES_QUOTED
+    return ", ".join(cited[:MOST_LINES_QUOTED]) + f" and {more} more" * (more > 0)
