@@ -14,14 +14,14 @@ from simstats.games.tantrix.patience.policies.line.network import (
     UNITS,
     WEIGHTS_FILE,
     Network,
-    add_units,
     estimate,
     new_units,
     weigh,
 )
 from simstats.games.tantrix.patience.rules import PatienceRules, PatienceView, make_move
+from simstats.kernel.intrinsics import add_floats, copy_record, scratch
 from simstats.kernel.jit import kernel
-from simstats.kernel.records import Array, Record, copy_record, field, record, scratch
+from simstats.kernel.records import Array, Record, field, record
 from simstats.kernel.streams import below
 
 SEED = 2**40  # far from the seeds that people try, so reported deals were not trained on
@@ -130,7 +130,7 @@ def _learn(network: Network, features: Features, target: float, rate: float) -> 
         steps.level[unit] = step * output.level[unit] * (units.level[unit] > 0)
         output.level[unit] += step * units.level[unit]
     for index in range(features.count):
-        add_units(network.rows[features.number[index]], steps)
+        add_floats(network.rows[features.number[index]], steps)
 
 
 if __name__ == "__main__":

@@ -29,17 +29,17 @@ def cache_folder() -> Path | None:
 
 
 @cache
-def kernel_folder(module: str, variant: str) -> Path | None:
-    """The folder for one module's compiled code.
+def kernel_folder(modules: tuple[str, ...], variant: str) -> Path | None:
+    """The folder for code that is compiled from some modules, or None if it cannot be kept.
 
     Numba notices only edits to a function's own file, so the name carries a hash of every source
-    that the module imports, directly or not.
+    that the modules import, directly or not.
     """
-    root = cache_folder()
-    if root is None or _source(module) is None:
+    root, module = cache_folder(), modules[0]
+    if root is None or None in map(_source, modules):
         return None
     digest = hashlib.sha256(variant.encode())
-    for name in sorted(_reachable(module)):
+    for name in sorted(_reachable(modules)):
         digest.update(_source(name) or b"")
     folder = root / "kernels" / f"{module}-{digest.hexdigest()[:16]}"
     with suppress(OSError):
@@ -78,8 +78,8 @@ def _imports(module: str) -> list[str]:
     return [name for name in names if _source(name) is not None]
 
 
-def _reachable(module: str) -> set[str]:
-    found, waiting = {module}, [module]
+def _reachable(modules: tuple[str, ...]) -> set[str]:
+    found, waiting = set(modules), list(modules)
     while waiting:
         new = set(_imports(waiting.pop())) - found
         found |= new

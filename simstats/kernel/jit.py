@@ -1,73 +1,61 @@
 """The decorators that compile the package's functions."""
 
-import itertools
-import secrets
+import sys
 from collections.abc import Callable
-from contextlib import suppress
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from filelock import FileLock
-from numba import types
-from numba.core.bytecode import FunctionIdentity
-from numba.core.caching import FunctionCache
 
+from simstats.errors import InputError
 from simstats.kernel.cache import kernel_folder
+from simstats.kernel.hooks import cache_in, widen_integer_arguments
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# A compiled function's symbol is its name and this counter, which starts at 1 in every process. So
-# versions for different records, cached by different processes, could be taken for each other.
-FunctionIdentity._unique_ids = itertools.count(secrets.randbits(48))
+if numba.config.DISABLE_JIT:
+    raise InputError(
+        "simstats cannot run with NUMBA_DISABLE_JIT set, as its games exist only as compiled code. "
+        "Unset it. To debug a policy, leave out @compiled: it then runs as plain Python."
+    )
 
-
-class _SharedCache(FunctionCache):
-    """Numba's disk cache, made safe against damage, a full disk and other processes."""
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        try:
-            return super().load_overload(signature, context)
-        except Exception:  # a damaged pickle can raise anything
-            with suppress(OSError):
-                self.flush()
-            return None
-
-    def save_overload(self, signature: Any, compiled: Any) -> None:
-        with suppress(OSError), FileLock(Path(self.cache_path, "lock")):
-            super().save_overload(signature, compiled)
+TOOLCHAIN = f"{sys.implementation.cache_tag} {numba.__version__} {numba.config.BOUNDSCHECK}"
+CALLED = {"nogil": True}
+INLINED = {"forceinline": True, "no_cfunc_wrapper": True}
 
 
 def kernel(function: Function) -> Function:
     """Compile on first use, keep the code on disk, and release the GIL while it runs."""
-    return _compile(function, nogil=True)
+    return _compile(function, (function.__module__,), "", **CALLED)
 
 
 def inline(function: Function) -> Function:
     """As `kernel`, for a small function that its callers should absorb."""
-    return _compile(function, forceinline=True, no_cfunc_wrapper=True)
+    return _compile(function, (function.__module__,), "", **INLINED)
 
 
-def _compile(function: Function, **options: bool) -> Function:
+def closure_over(
+    *called: Callable[..., Any], inlined: bool = False
+) -> Callable[[Function], Function]:
+    """As `kernel` or `inline`, for a closure. It is cached for just the functions that it calls."""
+    names = " ".join(f"{each.__module__}:{each.__qualname__}" for each in called)
+
+    def decorate(function: Function) -> Function:
+        modules = dict.fromkeys(each.__module__ for each in (*called, function))
+        return _compile(function, tuple(modules), names, **(INLINED if inlined else CALLED))
+
+    return decorate
+
+
+def is_compiled(function: object) -> bool:
+    """Whether numba compiles a function, so that kernels can call it."""
+    return hasattr(function, "py_func")
+
+
+def _compile(
+    function: Function, modules: tuple[str, ...], variant: str, **options: bool
+) -> Function:
     dispatcher = numba.njit(error_model="numpy", **options)(function)
-    _widen_integer_arguments(dispatcher)
-    folder = kernel_folder(function.__module__, f"{numba.__version__} {numba.config.BOUNDSCHECK}")
-    if folder is not None:
-        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-        with suppress(RuntimeError):  # nowhere to write: compile in every process instead
-            dispatcher._cache = _SharedCache(function)
-        numba.config.CACHE_DIR = usual
+    widen_integer_arguments(dispatcher)
+    if folder := kernel_folder(modules, f"{TOOLCHAIN} {variant}"):
+        cache_in(dispatcher, folder)
     return cast(Function, dispatcher)
-
-
-def _widen_integer_arguments(dispatcher: Any) -> None:
-    """Compile once for int64, not once for each narrow integer type and literal passed in."""
-    resolve = dispatcher.get_call_template
-
-    def widen(kind: Any) -> Any:
-        kind = types.unliteral(kind)
-        return types.int64 if isinstance(kind, types.Integer) and kind.bitwidth < 64 else kind
-
-    dispatcher.get_call_template = lambda arguments, keywords: resolve(
-        tuple(map(widen, arguments)), {name: widen(kind) for name, kind in keywords.items()}
-    )

@@ -4,19 +4,19 @@ A record is declared as a typed class. Kernels receive it as one pointer, with n
 counting, and Python reads the same memory through the class's attributes.
 """
 
+import copy
 import ctypes
-import math
-from collections.abc import Callable
-from typing import Any, ClassVar, TypeVar, cast
+import struct
+from typing import Any, ClassVar, Self, TypeVar, cast
 
 import numba
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic, typeof_impl
+from numba.extending import typeof_impl
 
 Array = np.ndarray[Any, Any]
+
+CACHE_LINE = 64
+RESERVED_NAMES = {"view", "data", "dtype"}  # numba's and NumPy's
 
 
 class Record(ctypes.Structure):
@@ -27,11 +27,30 @@ class Record(ctypes.Structure):
     # Set on the view that a plain-Python policy gets: it cannot be written, and its arrays come as
     # int64, so that sums overflow no sooner than in compiled code.
     _guarded = False
+    _outer: "Record | None" = None  # the record that this one is a field of
 
     @property
     def data(self) -> memoryview:
         """Where numba looks for a record's memory."""
         return memoryview(self)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name[0] != "_" and name != "kept" and name not in (self.dtype.fields or ()):
+            raise AttributeError(f"{type(self).__name__} has no field '{name}'")
+        super().__setattr__(name, value)
+
+    def __copy__(self) -> Self:
+        """An independent record with the same values, which shares what the pointers point to."""
+        twin = type(self).from_buffer_copy(self)
+        vars(twin)["_pointees"] = dict(self._kept_alive())
+        return twin
+
+    def _kept_alive(self) -> dict[int, Any]:
+        """What pointers point to, by the place of the pointer in the outermost record."""
+        return self._outermost().__dict__.setdefault("_pointees", {})
+
+    def _outermost(self) -> "Record":
+        return self if self._outer is None else self._outer._outermost()
 
 
 AnyRecord = TypeVar("AnyRecord", bound=Record)
@@ -39,23 +58,18 @@ typeof_impl.register(Record, lambda value, context: value._numba_type_)
 
 
 class _Field:
+    """A member that is an array, and the base of the other kinds."""
+
     offset: int
 
-    def __init__(self, kind: Any, shape: tuple[int, ...]) -> None:
-        self.nested = kind if isinstance(kind, type) and issubclass(kind, Record) else None
-        self.dtype = kind.dtype if self.nested else np.dtype(kind)
-        self.shape = shape
+    def __init__(self, kind: Any, shape: tuple[int, ...] = ()) -> None:
+        self.kind, self.shape = kind, shape
+        self.dtype = kind.dtype if _is_record(kind) else np.dtype(kind)
 
     def __get__(self, instance: Record | None, owner: type) -> Any:
         if instance is None:
             return self
-        if self.nested and not self.shape:
-            inner = self.nested.from_buffer(instance, self.offset)
-            inner._guarded = instance._guarded
-            return inner
         array = self._array(instance)
-        if not self.shape:
-            return array.item()
         if instance._guarded:
             array = array.astype(np.int64 if array.dtype.kind in "iu" else array.dtype)
             array.flags.writeable = False
@@ -67,94 +81,100 @@ class _Field:
         self._array(instance)[...] = value
 
     def _array(self, instance: Any) -> Array:
-        flat = np.frombuffer(instance, self.dtype, math.prod(self.shape), self.offset)
-        return flat.reshape(self.shape)
+        return np.ndarray(self.shape, self.dtype, instance, self.offset)
+
+
+class _Number(_Field):
+    """A member that is one number or flag."""
+
+    def __init__(self, kind: Any) -> None:
+        super().__init__(kind)
+        self._unpack = struct.Struct(self.dtype.char).unpack_from
+
+    def __get__(self, instance: Any, owner: type) -> Any:
+        return self if instance is None else self._unpack(instance, self.offset)[0]
+
+
+class _Nested(_Field):
+    """A member that is another record."""
+
+    def __get__(self, instance: Record | None, owner: type) -> Any:
+        if instance is None:
+            return self
+        inner = self.kind.from_buffer(instance, self.offset)
+        inner.__dict__.update(_guarded=instance._guarded, _outer=instance)
+        return inner
+
+    def __set__(self, instance: Record, value: Any) -> None:
+        if type(value) is not self.kind:
+            raise TypeError(f"this field holds a {self.kind.__name__}")
+        super().__set__(instance, np.ndarray((), self.dtype, value.data))
+        start = address_of(value) - address_of(value._outermost())
+        shift = address_of(instance) + self.offset - address_of(instance._outermost()) - start
+        for place, pointee in list(value._kept_alive().items()):
+            if 0 <= place - start < self.dtype.itemsize:
+                instance._kept_alive()[place + shift] = pointee
+
+
+class _Pointer(_Field):
+    """A member that is set to records or arrays, keeps them alive, and reads as their addresses."""
+
+    def __get__(self, instance: Record | None, owner: type) -> Any:
+        return self if instance is None else self._array(instance).tolist()
+
+    def __set__(self, instance: Record, value: Any) -> None:
+        pointees = list(value) if self.shape else [value]
+        addresses = [0 if each is None else address_of(each) for each in pointees]
+        super().__set__(instance, np.reshape(addresses, self.shape))
+        place = address_of(instance) + self.offset - address_of(instance._outermost())
+        instance._kept_alive()[place] = pointees
+
+
+def _is_record(kind: Any) -> bool:
+    return isinstance(kind, type) and issubclass(kind, Record)
 
 
 def field(kind: Any = np.int64, *shape: int) -> Any:
-    """A record's member: a NumPy scalar type or another record, and a shape if it is an array."""
-    return _Field(kind, shape)
+    """A record's member: a type of number or another record, and a shape if it is an array."""
+    if shape:
+        return _Field(kind, shape)
+    return _Nested(kind) if _is_record(kind) else _Number(kind)
+
+
+def pointer(*shape: int) -> Any:
+    """A record's member that points to a record or an array, or to None.
+
+    The record keeps it alive. Kernels read an address, for `pointer_to` and `array_at`.
+    """
+    return _Pointer(np.int64, shape)
 
 
 def record(cls: type[AnyRecord]) -> type[AnyRecord]:
-    """Lay out the fields that a subclass of `Record` declares."""
-    members = {name: member for name, member in vars(cls).items() if isinstance(member, _Field)}
+    """Lay out the fields of a subclass of `Record`: its own first, then those that it inherits."""
+    members: dict[str, _Field] = {}
+    for base in cls.__mro__:
+        for name, member in vars(base).items():
+            if isinstance(member, _Field):
+                members.setdefault(name, copy.copy(member))
+    if taken := RESERVED_NAMES & members.keys():
+        raise TypeError(f"a record's field cannot be named '{taken.pop()}'")
     layout = [(name, member.dtype, member.shape) for name, member in members.items()]
     cls.dtype = np.dtype(layout, align=True)
     for name, member in members.items():
         member.offset = cast(Any, cls.dtype.fields)[name][1]
+        setattr(cls, name, member)
     cls._numba_type_ = numba.from_dtype(cls.dtype)
-    cls._fields_ = [("_memory", ctypes.c_int64 * -(-cls.dtype.itemsize // 8))]
+    more = cls.dtype.itemsize - ctypes.sizeof(cls.__mro__[1])
+    cls._fields_ = [("_memory", ctypes.c_int64 * -(-more // 8))]
     return cls
 
 
+def aligned(cls: type[AnyRecord]) -> AnyRecord:
+    """A new record on cache lines of its own, so that no other thread's writes slow it down."""
+    memory = np.zeros(ctypes.sizeof(cls) + 4 * CACHE_LINE, np.uint8)
+    return cls.from_buffer(memory.data, CACHE_LINE + -address_of(memory) % CACHE_LINE)
+
+
 def address_of(memory: Record | Array) -> int:
-    """For `pointer_to` and `array_at`. The caller keeps the memory alive."""
+    """Where some memory is, to pass to a kernel. To store it in a record, use a `pointer`."""
     return ctypes.addressof(memory) if isinstance(memory, Record) else memory.ctypes.data
-
-
-def pointer_to(cls: type[AnyRecord]) -> Callable[[int], AnyRecord]:
-    """A function for kernels that gives the record at an address."""
-
-    def typer(context: Any, address: Any) -> Any:
-        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-            return builder.inttoptr(arguments[0], context.get_value_type(cls._numba_type_))
-
-        return cls._numba_type_(types.int64), generate
-
-    return intrinsic(typer)
-
-
-def scratch(cls: type[AnyRecord]) -> Callable[[], AnyRecord]:
-    """A function for kernels that gives an uninitialised record on the caller's stack.
-
-    It lives until the caller returns, and one call site always gives the same record.
-    """
-
-    def typer(context: Any) -> Any:
-        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-            with builder.goto_entry_block():
-                memory = builder.alloca(ir.ArrayType(ir.IntType(64), ctypes.sizeof(cls) // 8))
-            return builder.bitcast(memory, context.get_value_type(cls._numba_type_))
-
-        return cls._numba_type_(), generate
-
-    return intrinsic(typer)
-
-
-@intrinsic
-def copy_record(context: Any, target: Any, source: Any) -> Any:
-    """In a kernel: `copy_record(target, source)`."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        size = context.get_constant(types.intp, target.size)
-        cgutils.raw_memcpy(builder, *arguments, size, 1)
-
-    return (types.void(target, source), generate) if target == source else None
-
-
-@intrinsic
-def clear_record(context: Any, target: Any) -> Any:
-    """In a kernel: `clear_record(target)` sets every byte to zero."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        cgutils.memset(builder, arguments[0], context.get_constant(types.intp, target.size), 0)
-
-    return types.void(target), generate
-
-
-@intrinsic
-def array_at(context: Any, address: Any, length: Any, kind: Any) -> Any:
-    """In a kernel: `array_at(address, length, np.int16)` is the array at an address."""
-    array_type = types.Array(kind.instance_type, 1, "C")
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        array = context.make_array(array_type)(context, builder)
-        size = context.get_constant(types.intp, context.get_abi_sizeof(array.data.type.pointee))
-        data = builder.inttoptr(arguments[0], array.data.type)
-        context.populate_array(
-            array, data=data, shape=[arguments[1]], strides=[size], itemsize=size, meminfo=None
-        )
-        return array._getvalue()
-
-    return array_type(types.int64, types.int64, kind), generate

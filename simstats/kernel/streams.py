@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from simstats.kernel.bits import select
+from simstats.kernel.intrinsics import scratch, select
 from simstats.kernel.jit import inline
-from simstats.kernel.records import Array, Record, field, record, scratch
+from simstats.kernel.records import Array, Record, field, record
 
 GOLDEN_GAMMA = np.uint64(0x9E3779B97F4A7C15)
 FIRST_MULTIPLIER = np.uint64(0xBF58476D1CE4E5B9)

@@ -28,8 +28,7 @@ def installed_policies() -> dict[str, str]:
 
 
 def names_a_file(place: str) -> bool:
-    """Whether a place is a path, on any system, rather than a module's name."""
-    return place.lower().endswith(".py") or "/" in place or "\\" in place
+    return place.lower().endswith(".py") or "/" in place
 
 
 def load_function(reference: str, base: Path) -> tuple[Any, list[ModuleType]]:

@@ -8,8 +8,9 @@ neither key.
 
 import numpy as np
 
+from simstats.kernel.intrinsics import pointer_to
 from simstats.kernel.jit import inline
-from simstats.kernel.records import Array, Record, address_of, field, pointer_to, record
+from simstats.kernel.records import Array, Record, address_of, field, record
 
 WAYS = 4
 DEPTH, EXACT, VALUE_SHIFT = 15, 16, 5  # an entry: the moves left, whether exact, and the value

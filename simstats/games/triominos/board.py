@@ -12,11 +12,17 @@ from simstats.games.triominos.grid import (
     facing_side,
     position_at_corner,
 )
-from simstats.games.triominos.intrinsics import copy_array, union
 from simstats.games.triominos.tiles import CLASH, FACE, FITTING, KEY_BITS, TILES, WAYS
-from simstats.kernel.bits import lowest_bit, overlapping, select
+from simstats.kernel.intrinsics import (
+    clear_record,
+    copy_array,
+    lowest_bit,
+    overlapping,
+    select,
+    union,
+)
 from simstats.kernel.jit import inline, kernel
-from simstats.kernel.records import Array, Record, clear_record, field, record
+from simstats.kernel.records import Array, Record, field, record
 
 CORNERS, SIDES, ONE_SIDE = range(3)  # the values of the option `matching`
 SLOTS = 64  # n tiles have at most n + 2 open cells

@@ -11,7 +11,7 @@ an index are 32 sides apart, and the tiles and their open cells span at most 30.
 
 import numpy as np
 
-from simstats.kernel.bits import select
+from simstats.kernel.intrinsics import select
 from simstats.kernel.jit import inline
 
 WIDTH = 32

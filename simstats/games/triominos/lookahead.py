@@ -6,9 +6,9 @@ from simstats.games.triominos.board import Board, fitting_tiles, lay
 from simstats.games.triominos.round import list_placements
 from simstats.games.triominos.state import NO_TILE, Moves, TriominosView
 from simstats.games.triominos.tiles import ALL_TILES
-from simstats.kernel.bits import count_bits, lowest_bit
+from simstats.kernel.intrinsics import copy_record, count_bits, lowest_bit, scratch
 from simstats.kernel.jit import inline, kernel
-from simstats.kernel.records import Array, copy_record, scratch
+from simstats.kernel.records import Array
 
 new_board, new_moves = scratch(Board), scratch(Moves)
 

@@ -1,6 +1,5 @@
 """A match: rounds until the target, the winner, and the row for the log."""
 
-from simstats.games.triominos.intrinsics import natural
 from simstats.games.triominos.round import deal, make_move, next_choice
 from simstats.games.triominos.scoring import (
     BLOCKED,
@@ -16,8 +15,9 @@ from simstats.games.triominos.scoring import (
 from simstats.games.triominos.shapes import BRIDGE, HEXAGON, SHAPES, TRIANGLE, TWO_SIDES
 from simstats.games.triominos.state import NOBODY, ROUND_END, Match, Result
 from simstats.kernel.batch import Batch, Policies, ask
+from simstats.kernel.intrinsics import clear_record, natural
 from simstats.kernel.jit import inline, kernel
-from simstats.kernel.records import Array, clear_record
+from simstats.kernel.records import Array
 from simstats.kernel.streams import start_deal_stream, start_seat_stream
 
 LOWEST_SCORE = -(2**31)

@@ -14,7 +14,6 @@ from simstats.games.triominos.board import (
     playable_slots,
     ways_to_lie,
 )
-from simstats.games.triominos.intrinsics import BLOCK, natural, zero_block
 from simstats.games.triominos.scoring import (
     BLOCKED,
     DEAL,
@@ -41,7 +40,7 @@ from simstats.games.triominos.state import (
 )
 from simstats.games.triominos.tiles import ALL_TILES, OPENING_RANK, PIPS, TILES, ZEROS
 from simstats.kernel.batch import MOST_SEATS
-from simstats.kernel.bits import lowest_bit, select
+from simstats.kernel.intrinsics import BLOCK, lowest_bit, natural, select, zero_block
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.records import Array
 from simstats.kernel.streams import Stream, below, next_bits

@@ -3,9 +3,9 @@
 import numpy as np
 
 from simstats.games.triominos.state import OTHERS, OTHERS_MINUS_OWN, Match, Scoring, TriominosView
-from simstats.kernel.bits import lowest_bit
+from simstats.kernel.intrinsics import lowest_bit, pointer_to
 from simstats.kernel.jit import inline, kernel
-from simstats.kernel.records import Array, Record, field, pointer_to, record
+from simstats.kernel.records import Array, Record, field, record
 
 DEAL, OPEN, PLACE, DRAW, PASS, EMPTY_POOL, OUT, BLOCKED, LEFTOVERS = range(9)
 EVENT_NAMES = (

@@ -18,9 +18,9 @@ from simstats.games.triominos.tactics import (
     price_of_going_out,
     weigh_placements,
 )
-from simstats.kernel.bits import lowest_bit, select
+from simstats.kernel.intrinsics import copy_record, lowest_bit, pointer_to, select
 from simstats.kernel.jit import inline, kernel
-from simstats.kernel.records import Array, Record, copy_record, field, pointer_to, record
+from simstats.kernel.records import Array, Record, field, record
 
 MOST_CANDIDATES = 6  # the moves that `tactical` likes best
 HORIZON = 12  # placements; later ones add more noise than news

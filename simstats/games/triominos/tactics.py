@@ -25,9 +25,9 @@ from simstats.games.triominos.scoring import draw_cost
 from simstats.games.triominos.shapes import BRIDGE, HEXAGON, TRIANGLE, TWO_SIDES, shape_at
 from simstats.games.triominos.state import MOST_MOVES, Scoring, TriominosRules, TriominosView
 from simstats.games.triominos.tiles import FITTING, NUMBERS, PARTNERS, PIPS, TILES
-from simstats.kernel.bits import count_bits, lowest_bit
+from simstats.kernel.intrinsics import copy_record, count_bits, lowest_bit, pointer_to
 from simstats.kernel.jit import inline, kernel
-from simstats.kernel.records import Array, Record, copy_record, field, pointer_to, record
+from simstats.kernel.records import Array, Record, field, record
 from simstats.kernel.streams import pick_best
 
 SURE = 1024

@@ -12,8 +12,9 @@ from simstats.games.triominos.grid import CELLS, CENTRE, WIDTH
 from simstats.games.triominos.state import TriominosView
 from simstats.games.triominos.tiles import NUMBERS
 from simstats.kernel.batch import MOST_SEATS, Batch
+from simstats.kernel.intrinsics import copy_record, pointer_to
 from simstats.kernel.jit import kernel
-from simstats.kernel.records import Record, address_of, copy_record, field, pointer_to, record
+from simstats.kernel.records import Record, address_of, field, record
 from simstats.kernel.streams import below, pick_best
 
 GAME = find_game("triominos")

@@ -17,9 +17,9 @@ from simstats.games.tantrix.core.board import (
     shown_across,
 )
 from simstats.games.tantrix.core.tiles import EDGES, FITTING_ROTATIONS, TILES
-from simstats.kernel.bits import count_bits, lowest_bit
+from simstats.kernel.intrinsics import copy_record, count_bits, lowest_bit, scratch
 from simstats.kernel.jit import inline, kernel
-from simstats.kernel.records import Array, Record, copy_record, field, record, scratch
+from simstats.kernel.records import Array, Record, field, record
 from simstats.kernel.streams import Stream, below
 
 MOST_CANDIDATES = 2 * TILES

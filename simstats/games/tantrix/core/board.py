@@ -11,9 +11,9 @@ from simstats.games.tantrix.core.tiles import (
     PATTERN,
     TILES,
 )
-from simstats.kernel.bits import count_bits, lowest_bit, select
+from simstats.kernel.intrinsics import clear_record, count_bits, lowest_bit, select
 from simstats.kernel.jit import inline, kernel
-from simstats.kernel.records import Array, Record, clear_record, field, record
+from simstats.kernel.records import Array, Record, field, record
 
 WIDTH = 32  # 14 tiles in a row from the centre, and their neighbours, stay inside
 CELLS = WIDTH * WIDTH  # a cell is row * WIDTH + column; each row lies half a cell further east

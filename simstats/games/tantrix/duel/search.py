@@ -12,9 +12,9 @@ from simstats.games.tantrix.core.board import MOST_PLACEMENTS
 from simstats.games.tantrix.core.tiles import TILES
 from simstats.games.tantrix.duel.baselines import greedy
 from simstats.games.tantrix.duel.rules import DuelView, lead, make_move, take_tile
-from simstats.kernel.bits import count_bits, lowest_bit
+from simstats.kernel.intrinsics import copy_record, count_bits, lowest_bit, pointer_to, scratch
 from simstats.kernel.jit import inline, kernel
-from simstats.kernel.records import Array, Record, copy_record, field, pointer_to, record, scratch
+from simstats.kernel.records import Array, Record, field, record
 from simstats.kernel.streams import below, next_bits
 
 WIN_VALUE = 4  # a win is worth this many tiles of lead, on top of the lead itself

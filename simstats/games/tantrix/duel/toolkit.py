@@ -17,8 +17,8 @@ A policy is a function from a `DuelView` to the index of a move:
 from simstats.games.tantrix.duel import rules
 from simstats.games.tantrix.duel.rules import SEATS, DuelView, make_move
 from simstats.games.tantrix.duel.search import lead_at_end, make_guess, new_guess, new_view
+from simstats.kernel.intrinsics import copy_record
 from simstats.kernel.jit import inline, kernel
-from simstats.kernel.records import copy_record
 
 __all__ = ["DuelView", "longest_after", "longest_line", "play_out"]
 

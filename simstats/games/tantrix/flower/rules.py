@@ -5,8 +5,9 @@ import numpy as np
 from simstats.games.tantrix.core.backtracking import PuzzleView, list_fitting
 from simstats.games.tantrix.core.board import CENTRE, STEP
 from simstats.games.tantrix.core.tiles import TILES
+from simstats.kernel.intrinsics import scratch
 from simstats.kernel.jit import inline
-from simstats.kernel.records import Array, Record, field, record, scratch
+from simstats.kernel.records import Array, Record, field, record
 from simstats.kernel.streams import Stream, shuffle, start_deal_stream
 
 FLOWER_CELLS = np.array([CENTRE, *(CENTRE + STEP)])  # in the order of filling

@@ -12,9 +12,10 @@ from simstats.games.tantrix.core.board import CELLS, CENTRE, STEP
 from simstats.games.tantrix.core.tiles import BAND_ENDS, EDGES, PATTERN, PATTERNS, TILES
 from simstats.games.tantrix.core.tiles import FITTING_ROTATIONS as FITTING
 from simstats.games.tantrix.loops.shapes import HALF_TURN, Walks, loop_shapes, steps_from_centre
+from simstats.kernel.intrinsics import pointer_to
 from simstats.kernel.jit import inline
 from simstats.kernel.once import built_once
-from simstats.kernel.records import Array, Record, address_of, field, pointer_to, record
+from simstats.kernel.records import Array, Record, address_of, field, record
 
 SECOND_POSE = 16
 EDGE_PAIRS = list(combinations(range(EDGES), 2))

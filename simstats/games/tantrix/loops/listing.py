@@ -29,9 +29,9 @@ from simstats.games.tantrix.loops.rows import (
     row_of,
 )
 from simstats.games.tantrix.loops.shapes import HALF_TURN
-from simstats.kernel.bits import count_bits, lowest_bit
+from simstats.kernel.intrinsics import copy_record, count_bits, lowest_bit, scratch
 from simstats.kernel.jit import inline, kernel
-from simstats.kernel.records import Array, Record, address_of, copy_record, field, record, scratch
+from simstats.kernel.records import Array, Record, address_of, field, record
 
 BOTH_POSES = 1 | 1 << SECOND_POSE
 COUNT_ONLY = 62  # a thinning that leaves one row

@@ -7,16 +7,9 @@ import numpy as np
 
 from simstats.games.tantrix.core.board import CENTRE, WIDTH
 from simstats.games.tantrix.core.tiles import TILES
+from simstats.kernel.intrinsics import copy_record, pointer_to, scratch
 from simstats.kernel.jit import inline, kernel
-from simstats.kernel.records import (
-    Array,
-    Record,
-    copy_record,
-    field,
-    pointer_to,
-    record,
-    scratch,
-)
+from simstats.kernel.records import Array, Record, field, record
 
 SHAPE, FILLED = 0, TILES + 1  # the other two columns: the shape, and the set of laid positions
 COLUMNS = TILES + 2

@@ -16,9 +16,8 @@ from simstats.games.tantrix.patience.rules import (
     list_moves,
     make_move,
 )
-from simstats.kernel.bits import count_bits, lowest_bit
+from simstats.kernel.intrinsics import copy_record, count_bits, lowest_bit, scratch
 from simstats.kernel.jit import inline, kernel
-from simstats.kernel.records import copy_record, scratch
 
 new_board, new_moves = scratch(Board), scratch(Placements)
 

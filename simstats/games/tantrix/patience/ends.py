@@ -8,9 +8,9 @@ import numpy as np
 from simstats.games.tantrix.core.board import STEP, WIDTH, Board, facing
 from simstats.games.tantrix.core.tiles import FITTING_ROTATIONS, LOW_BITS, TILES
 from simstats.games.tantrix.patience.rules import PatienceRules
-from simstats.kernel.bits import count_bits, lowest_bit
+from simstats.kernel.intrinsics import count_bits, lowest_bit, scratch
 from simstats.kernel.jit import inline, kernel
-from simstats.kernel.records import Array, Record, field, record, scratch
+from simstats.kernel.records import Array, Record, field, record
 
 MOST_ENDS = 2 * TILES
 # [pattern facing a cell] -> the set of tiles that fit there

@@ -18,7 +18,7 @@ from simstats.games.tantrix.patience.endgame import can_finish, exact_chance, ne
 from simstats.games.tantrix.patience.ends import find_ends, new_ends
 from simstats.games.tantrix.patience.policies.careful import points
 from simstats.games.tantrix.patience.rules import PatienceView
-from simstats.kernel.bits import count_bits
+from simstats.kernel.intrinsics import count_bits
 from simstats.kernel.jit import inline, kernel
 
 __all__ = ["PatienceView", "can_win_after", "chance_after", "pieces_after", "points_after"]

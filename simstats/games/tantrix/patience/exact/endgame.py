@@ -13,7 +13,7 @@ from simstats.games.tantrix.core.tiles import TILES
 from simstats.games.tantrix.loops.rows import MOVES, Row, row_of
 from simstats.games.tantrix.patience.exact.lattice import LAST_TILES, STAGES, Lattice, find_playable
 from simstats.games.tantrix.patience.rules import PatienceRules
-from simstats.kernel.bits import count_bits, lowest_bit, select
+from simstats.kernel.intrinsics import count_bits, lowest_bit, select
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.records import Array, Record, field, record
 

@@ -14,9 +14,10 @@ import numpy as np
 from simstats.games.tantrix.core.board import STEP, Board
 from simstats.games.tantrix.core.tiles import COLOURS, EDGE_COLOUR, EDGES, TILES
 from simstats.games.tantrix.loops.shapes import HALF_TURN
+from simstats.kernel.intrinsics import pointer_to, scratch
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.once import built_once
-from simstats.kernel.records import Array, Record, field, pointer_to, record, scratch
+from simstats.kernel.records import Array, Record, field, record
 
 LANES = 4  # mirrored or not, with the two other colours swapped or not
 MIXERS = np.array([0xBF58476D1CE4E5B9, 0x94D049BB133111EB], np.uint64)

@@ -10,7 +10,7 @@ from simstats.games.tantrix.core.board import CELLS, FORCING_NEIGHBOURS, STEP, B
 from simstats.games.tantrix.core.tiles import EDGES, FITTING_ROTATIONS, LOW_BITS, PATTERNS, TILES
 from simstats.games.tantrix.loops.catalogue import SHOWN
 from simstats.games.tantrix.loops.rows import Row, placement_of
-from simstats.kernel.bits import count_bits, lowest_bit
+from simstats.kernel.intrinsics import count_bits, lowest_bit
 from simstats.kernel.jit import inline
 from simstats.kernel.records import Array, Record, field, record
 

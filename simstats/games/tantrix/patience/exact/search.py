@@ -52,17 +52,9 @@ from simstats.games.tantrix.patience.exact.weights import (
 )
 from simstats.games.tantrix.patience.rules import PatienceRules
 from simstats.kernel.batch import Halted
-from simstats.kernel.bits import lowest_bit
+from simstats.kernel.intrinsics import copy_record, lowest_bit, scratch
 from simstats.kernel.jit import inline, kernel
-from simstats.kernel.records import (
-    Array,
-    Record,
-    address_of,
-    copy_record,
-    field,
-    record,
-    scratch,
-)
+from simstats.kernel.records import Array, Record, address_of, field, record
 from simstats.solving.pool import ThreadPool
 from simstats.solving.transpositions import (
     UNKNOWN,

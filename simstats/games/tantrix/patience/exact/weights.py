@@ -16,9 +16,10 @@ from simstats.games.tantrix.loops.rows import (
 from simstats.games.tantrix.loops.shapes import loop_shapes
 from simstats.games.tantrix.patience.exact.endgame import FACTORIAL
 from simstats.games.tantrix.patience.rules import PatienceRules, list_moves
+from simstats.kernel.intrinsics import pointer_to
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.once import built_once
-from simstats.kernel.records import Array, Record, field, pointer_to, record
+from simstats.kernel.records import Array, Record, field, record
 
 # [tiles left] -> the low bits that a number of orders loses, rounding up, to fit 16 bits
 DROPPED_BITS = np.array([max(int(orders).bit_length() - 16, 0) for orders in FACTORIAL])

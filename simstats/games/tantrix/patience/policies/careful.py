@@ -22,9 +22,9 @@ from simstats.games.tantrix.patience.ends import (
     unlaid_tiles,
 )
 from simstats.games.tantrix.patience.rules import PatienceRules, PatienceView, list_moves
-from simstats.kernel.bits import count_bits, lowest_bit
+from simstats.kernel.intrinsics import count_bits, lowest_bit, scratch
 from simstats.kernel.jit import inline, kernel
-from simstats.kernel.records import Array, Record, field, record, scratch
+from simstats.kernel.records import Array, Record, field, record
 from simstats.kernel.streams import pick_best
 
 FEW_TILES = 4  # a person can work out whether so many could complete the table

@@ -17,8 +17,9 @@ from simstats.games.tantrix.patience.policies.line.planner import (
 )
 from simstats.games.tantrix.patience.routes import StackSolution, routes_for, try_route
 from simstats.games.tantrix.patience.rules import PatienceRules, PatienceView, is_won, list_moves
+from simstats.kernel.intrinsics import pointer_to
 from simstats.kernel.jit import inline, kernel
-from simstats.kernel.records import Record, address_of, field, pointer_to, record
+from simstats.kernel.records import Record, address_of, field, record
 
 ROUTE_STRIDE = 1_000_003  # a prime above any number of routes: neighbours tend to fail together
 

@@ -22,17 +22,9 @@ from simstats.games.tantrix.patience.exact.keys import (
 )
 from simstats.games.tantrix.patience.policies.book.storage import OpeningBook
 from simstats.games.tantrix.patience.rules import PatienceRules, PatienceView
+from simstats.kernel.intrinsics import array_at, copy_record, scratch
 from simstats.kernel.jit import inline, kernel
-from simstats.kernel.records import (
-    Array,
-    Record,
-    address_of,
-    array_at,
-    copy_record,
-    field,
-    record,
-    scratch,
-)
+from simstats.kernel.records import Array, Record, address_of, field, record
 
 NOT_IN_BOOK = -1
 

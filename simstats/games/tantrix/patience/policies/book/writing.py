@@ -23,8 +23,9 @@ from simstats.games.tantrix.patience.policies.book.lookup import (
 )
 from simstats.games.tantrix.patience.policies.book.storage import OpeningBook, bind
 from simstats.games.tantrix.patience.rules import PatienceRules, list_moves
+from simstats.kernel.intrinsics import scratch
 from simstats.kernel.jit import inline, kernel
-from simstats.kernel.records import Array, scratch
+from simstats.kernel.records import Array
 
 # A *path* is the moves that made a board, in order, each as move * TILE_SLOTS + tile.
 TILE_SLOTS = TILES + 2

@@ -19,7 +19,7 @@ from simstats.games.tantrix.patience.ends import (
     unlaid_tiles,
 )
 from simstats.games.tantrix.patience.rules import PatienceRules
-from simstats.kernel.bits import count_bits, lowest_bit
+from simstats.kernel.intrinsics import count_bits, lowest_bit
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.records import Array, Record, field, record
 

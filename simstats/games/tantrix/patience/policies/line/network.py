@@ -4,21 +4,18 @@ It only adds, multiplies and divides, in a fixed order, so every machine gets th
 """
 
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic
 
 from simstats.games.tantrix.core.board import Board
 from simstats.games.tantrix.core.tiles import TILES
 from simstats.games.tantrix.patience.ends import find_ends, is_plainly_lost, new_ends
 from simstats.games.tantrix.patience.policies.line.features import FEATURES, Features, describe
 from simstats.games.tantrix.patience.rules import PatienceRules, is_won
+from simstats.kernel.intrinsics import add_floats, clear_record, scratch
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.once import built_once
-from simstats.kernel.records import Array, Record, clear_record, field, record, scratch
+from simstats.kernel.records import Array, Record, field, record
 
 UNITS = 32
 LARGEST_LOG_ODDS = 12.0
@@ -39,19 +36,6 @@ class Network(Record):
 new_units, new_features = scratch(Units), scratch(Features)
 
 
-@intrinsic
-def add_units(context: Any, target: Any, source: Any) -> Any:
-    """In a kernel: `target.level += source.level` as one vector, which a loop would not become."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        vector = ir.VectorType(ir.FloatType(), UNITS).as_pointer()
-        pointers = [builder.bitcast(argument, vector) for argument in arguments]
-        total = builder.fadd(*(builder.load(pointer, align=4) for pointer in pointers))
-        builder.store(total, pointers[0], align=4)
-
-    return types.void(target, source), generate
-
-
 @built_once
 def trained_network() -> Network:
     network = Network()
@@ -65,7 +49,7 @@ def weigh(network: Network, features: Features, units: Units) -> float:
     sums = new_units()
     clear_record(sums)
     for index in range(features.count):
-        add_units(sums, network.rows[np.uint16(features.number[index])])
+        add_floats(sums, network.rows[np.uint16(features.number[index])])
     log_odds = np.float32(0)
     for unit in range(UNITS):
         units.level[unit] = max(sums.level[unit], np.float32(0))

@@ -13,9 +13,9 @@ from simstats.games.tantrix.patience.endgame import (
 )
 from simstats.games.tantrix.patience.policies.line.network import Network, estimate, trained_network
 from simstats.games.tantrix.patience.rules import PatienceRules, PatienceView, list_moves
-from simstats.kernel.bits import count_bits, lowest_bit
+from simstats.kernel.intrinsics import count_bits, lowest_bit, pointer_to, scratch
 from simstats.kernel.jit import inline, kernel
-from simstats.kernel.records import Array, Record, field, pointer_to, record, scratch
+from simstats.kernel.records import Array, Record, field, record
 
 EXACT_TILES = 3  # with this many in the stack, or fewer, every line of play is searched
 DOUBTFUL_TILES = 6  # with more in the stack, looking ahead to unknown tiles does not pay

@@ -24,9 +24,10 @@ from simstats.games.tantrix.patience.policies.book.lookup import (
 from simstats.games.tantrix.patience.policies.book.storage import OpeningBook, load_book
 from simstats.games.tantrix.patience.policies.loop.best_book import write_best_book
 from simstats.games.tantrix.patience.rules import PatienceView
+from simstats.kernel.intrinsics import pointer_to
 from simstats.kernel.jit import kernel
 from simstats.kernel.once import built_once
-from simstats.kernel.records import Record, address_of, field, pointer_to, record
+from simstats.kernel.records import Record, address_of, field, record
 from simstats.solving.transpositions import new_table
 
 BOOKS = Path(__file__).parent / "books"

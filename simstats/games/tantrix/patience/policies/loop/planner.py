@@ -54,18 +54,10 @@ from simstats.games.tantrix.patience.policies.book.writing import (
 )
 from simstats.games.tantrix.patience.policies.loop.prospects import CERTAIN, prospects
 from simstats.games.tantrix.patience.rules import PatienceRules, PatienceView
-from simstats.kernel.bits import count_bits, lowest_bit
+from simstats.kernel.intrinsics import copy_record, count_bits, lowest_bit, pointer_to
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.once import built_once
-from simstats.kernel.records import (
-    Array,
-    Record,
-    address_of,
-    copy_record,
-    field,
-    pointer_to,
-    record,
-)
+from simstats.kernel.records import Array, Record, address_of, field, record
 
 BOOK_DEPTH = 3
 HOLES_COUNT_FROM = 9  # tiles still to lay

@@ -6,7 +6,7 @@ from simstats.games.tantrix.core.board import FORCING_NEIGHBOURS, STEP
 from simstats.games.tantrix.core.tiles import TILES
 from simstats.games.tantrix.loops.shapes import loop_shapes
 from simstats.games.tantrix.patience.exact.weights import touching_sets
-from simstats.kernel.bits import count_bits
+from simstats.kernel.intrinsics import count_bits
 from simstats.kernel.jit import kernel
 from simstats.kernel.once import built_once
 from simstats.kernel.records import Array
