@@ -7,7 +7,7 @@ from pathlib import Path
 import numba
 
 from experiments.benchmark.sections import SECTIONS, Settings
-from simstats.simulation.threads import core_count
+from simstats.simulation.workers.threads import core_count
 
 
 def main() -> None:

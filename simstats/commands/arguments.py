@@ -18,7 +18,7 @@ from simstats.simulation.players import Seating, find_players, has_parameters
 from simstats.simulation.rulebook import RulesSource, find_rulebook
 from simstats.simulation.runner import Resources
 from simstats.simulation.setup import Setup, make_setup
-from simstats.simulation.threads import core_count
+from simstats.simulation.workers.threads import core_count
 
 Place = str | PathLike[str]
 Settings = Mapping[str, object] | None

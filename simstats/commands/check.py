@@ -9,7 +9,7 @@ from simstats.inputs.values import whole_number
 from simstats.simulation.players import OnePolicy
 from simstats.simulation.rulebook import RulesSource
 from simstats.simulation.setup import Setup
-from simstats.simulation.worker import Control, Worker
+from simstats.simulation.workers.worker import Control, Worker
 
 MOST_GAMES = 10_000
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from simstats.commands.arguments import Place, optional_path
 from simstats.errors import InputError
 from simstats.logs.documents import make_folder, write_whole
-from simstats.logs.writing import refuse_place_in_log
+from simstats.logs.folders import refuse_place_in_log
 from simstats.reporting.result import Result
 
 PICTURES = (".png", ".svg", ".pdf")

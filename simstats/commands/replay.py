@@ -28,8 +28,8 @@ from simstats.simulation.players import Player, Seating, find_players
 from simstats.simulation.rulebook import Rulebook, RulesSource
 from simstats.simulation.setup import Setup, make_setup
 from simstats.simulation.stopping import MOST_DEALS
-from simstats.simulation.threads import interruptibly
-from simstats.simulation.worker import Control, Worker
+from simstats.simulation.workers.threads import interruptibly
+from simstats.simulation.workers.worker import Control, Worker
 
 OUTPUTS = (*PICTURES, ".gif", ".csv", ".txt", "")
 

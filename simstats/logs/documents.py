@@ -17,6 +17,7 @@ UNFINISHED_PREFIX = "_writing-"
 
 
 def write_whole(path: Path, data: bytes) -> None:
+    """Write a file so that it appears whole or not at all. An error names `path`."""
     unfinished = path.with_name(f"{UNFINISHED_PREFIX}{path.name}.tmp")
     try:
         with unfinished.open("wb") as file:
@@ -24,11 +25,16 @@ def write_whole(path: Path, data: bytes) -> None:
             file.flush()
             os.fsync(file.fileno())
         unfinished.replace(path)
+    except OSError as error:
+        if error.errno is None:
+            raise
+        raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
         unfinished.unlink(missing_ok=True)
 
 
 def make_folder(folder: Path) -> None:
+    """Make sure that a folder is there and can be written to."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except (FileExistsError, NotADirectoryError):
@@ -57,6 +63,8 @@ def sole_writer(folder: Path) -> Iterator[None]:
 
 
 class Document(BaseModel):
+    """A JSON file that states its format, and is refused by a release that is too old for it."""
+
     format_version: int = FORMAT_VERSION
 
     @classmethod

@@ -14,7 +14,7 @@ Name = Annotated[str, StringConstraints(pattern=r"^[a-z0-9_-]+$")]  # safe in a 
 
 
 class Column(BaseModel):
-    """A metric, as games.contract.Metric describes it."""
+    """A metric, as game.contract.Metric describes it."""
 
     name: Name
     label: str
@@ -29,7 +29,10 @@ class Column(BaseModel):
 
 
 class PolicyEntry(BaseModel):
+    """The policy in one seat."""
+
     name: str
+    version: int = 1  # a built-in policy's
     parameters: dict[str, Any] = {}
     source: str | None = None  # where a user's policy was found; never loaded from here
     source_hash: str | None = None
@@ -37,6 +40,7 @@ class PolicyEntry(BaseModel):
 
     @property
     def call(self) -> str:
+        """The name with its parameters."""
         return self.name + self._arguments()
 
     @property
@@ -45,6 +49,7 @@ class PolicyEntry(BaseModel):
 
     @property
     def as_typed(self) -> str:
+        """What `--policy` takes."""
         return (self.source or self.name) + self._arguments()
 
     def _arguments(self) -> str:
@@ -53,10 +58,13 @@ class PolicyEntry(BaseModel):
 
 
 class Manifest(Document):
+    """A log's set-up, its columns and how far it has come."""
+
     package_version: str
     game: str
     edition: str | None = None
     rules: dict[str, Any]
+    implied: list[str] = Field(default_factory=list)  # options that the fingerprint leaves out
     rules_version: int
     method: str
     policies: list[PolicyEntry] = Field(min_length=1)  # one a seat
@@ -67,6 +75,7 @@ class Manifest(Document):
     games: int = Field(default=0, ge=0)  # stored for certain; a killed run leaves more
     games_wanted: int = Field(default=0, ge=0)
     alpha: float = Field(default=ALPHA, gt=0, lt=1)  # less after stopping on precision
+    unrepeatable: int | None = None  # a game that went another way when it was played again
 
     @property
     def weighted(self) -> bool:
@@ -77,35 +86,67 @@ class Manifest(Document):
         labels = [policy.label for policy in self.policies]
         return labels[0] if len(set(labels)) == 1 else " v ".join(labels)
 
+    @property
+    def warnings(self) -> list[str]:
+        """What a reader of the games must be told about how they were played."""
+        if self.unrepeatable is None:
+            return []
+        names = " or ".join(dict.fromkeys(each.label for each in self.policies if each.source_hash))
+        return [
+            f"Game {self.unrepeatable} went another way when it was played again, so "
+            f"{names or 'the code that plays it'} has its own randomness or keeps state. "
+            f"The seed {self.seed} does not reproduce these games, their log cannot be extended, "
+            "and with state the intervals may not hold. Take random numbers from the view."
+        ]
+
     def identity(self) -> dict[str, Any]:
-        """All that decides what the rows hold."""
+        """All that decides what the rows hold.
+
+        Stored parts carry its hash. So a key that is added must be absent at its default.
+        """
+        versions = [policy.version for policy in self.policies]
         return {
             "game": self.game,
             "rules version": self.rules_version,
             "seed": self.seed,
             "method": self.method,
-            **{f"option {name}": value for name, value in self.rules.items()},
+            **{
+                f"option {name}": value
+                for name, value in self.rules.items()
+                if name not in self.implied
+            },
             "policy": [policy.call for policy in self.policies],
             "policy source hash": [policy.source_hash for policy in self.policies],
+            **({"policy version": versions} if set(versions) != {1} else {}),
             "number of rotations": self.rotations,
             "detail": self.details,
         }
 
     def fingerprint(self) -> str:
+        """A short hash of the identity."""
         return hashlib.sha256(json.dumps(self.identity(), sort_keys=True).encode()).hexdigest()[:12]
 
     def likeness(self, other: "Manifest") -> int:
+        """In how many respects two set-ups are the same."""
         theirs = other.identity()
         return sum(theirs.get(key) == value for key, value in self.identity().items())
 
     def difference_from(self, stored: "Manifest") -> str | None:
         """The first way in which a stored log's set-up is not this one, in words."""
-        theirs = stored.identity()
-        for key, value in self.identity().items():
-            if theirs.get(key) != value:
+        ours, theirs = self.identity(), stored.identity()
+        for key in ours | theirs:
+            if key not in ours or key not in theirs or ours[key] != theirs[key]:
                 if key == "policy source hash":
                     return "the policy's source has changed, or a value that it reads has"
-                return f"its {key} is {json.dumps(theirs.get(key))}, not {json.dumps(value)}"
-        if [each.name for each in stored.metrics] != [each.name for each in self.metrics]:
-            return f"it has other columns, from simstats {stored.package_version}"
+                return f"its {key} is {stored._stated(key)}, not {self._stated(key)}"
+        names = {metric.name for metric in self.metrics}
+        for metric in stored.metrics:
+            if metric.name not in names:
+                return f"it has the column {metric.name}, from simstats {stored.package_version}"
         return None
+
+    def _stated(self, key: str) -> str:
+        """A value of the identity as text, also if it is one that the identity leaves out."""
+        values = {f"option {name}": value for name, value in self.rules.items()}
+        values |= {"policy version": [each.version for each in self.policies], **self.identity()}
+        return json.dumps(values[key]) if key in values else "unset"

@@ -15,6 +15,7 @@ from simstats.logs.manifest import Manifest
 Columns = Mapping[str, np.ndarray]
 PART_NAME = re.compile(r"part-(\d{12})-(\d{12})\.parquet")
 FINGERPRINT_KEY = b"simstats.setup"
+GAMES = ""  # the name of the main table, beside those of the detail tables
 
 
 class DamagedLog(InputError):
@@ -33,7 +34,13 @@ class Part:
         return f"part-{self.start:012d}-{self.stop:012d}.parquet"
 
 
+def table_folder(log: Path, table: str) -> Path:
+    """Where a log keeps the parts of one of its tables."""
+    return log / f"_{table}" if table else log
+
+
 def list_parts(folder: Path) -> list[Part]:
+    """The parts that a folder holds, by their names, in order."""
     names = (PART_NAME.fullmatch(path.name) for path in folder.glob("part-*"))
     return sorted(Part(int(name[1]), int(name[2])) for name in names if name)
 
@@ -44,7 +51,25 @@ def deals_stored(manifest: Manifest, parts: Iterable[Part]) -> int:
 
 
 def encode(columns: Columns, manifest: Manifest) -> bytes:
-    table = pa.table(dict(columns), metadata={FINGERPRINT_KEY: manifest.fingerprint()})
+    """The Parquet file of some rows, marked with their set-up's fingerprint."""
+    return _parquet(pa.table(dict(columns), metadata={FINGERPRINT_KEY: manifest.fingerprint()}))
+
+
+def narrowed(data: bytes, names: Sequence[str]) -> bytes:
+    """A Parquet file without the columns that are not named."""
+    file = pq.ParquetFile(pa.BufferReader(data))
+    return data if file.schema_arrow.names == names else _parquet(file.read(names))
+
+
+def column_names(path: Path) -> list[str] | None:
+    """The columns of a Parquet file, or None if it cannot be read."""
+    try:
+        return pq.read_schema(path).names
+    except (pa.ArrowException, OSError, ValueError):
+        return None
+
+
+def _parquet(table: pa.Table) -> bytes:
     whole = [field.name for field in table.schema if pa.types.is_integer(field.type)]
     others = [name for name in table.column_names if name not in whole]
     sink = pa.BufferOutputStream()
@@ -62,6 +87,7 @@ def encode(columns: Columns, manifest: Manifest) -> bytes:
 
 
 def read_checked(path: Path, manifest: Manifest, names: Sequence[str] | None = None) -> pa.Table:
+    """A file's table, or DamagedLog unless its checksums and its fingerprint are right."""
     try:
         with pq.ParquetFile(path, page_checksum_verification=True) as file:
             table = file.read(names, use_threads=False)
@@ -78,6 +104,7 @@ def read_checked(path: Path, manifest: Manifest, names: Sequence[str] | None = N
 
 
 def read_part(folder: Path, part: Part, manifest: Manifest, names: Sequence[str]) -> Columns:
+    """Some columns of a part of the main table, checked to hold the games that it should."""
     path = folder / part.name
     table = read_checked(path, manifest, ["game", *names])
     games = np.arange(part.start * manifest.rotations, part.stop * manifest.rotations)

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from simstats.errors import InputError
+from simstats.logs.folders import stray_warnings
 from simstats.logs.manifest import MANIFEST, Manifest
 from simstats.logs.parts import Columns, DamagedLog, Part, deals_stored, list_parts, read_part
 from simstats.logs.summary import Summary, summarised_columns
@@ -14,16 +15,19 @@ REPAIR = "Run the command that wrote the log again: it replays what is lost."
 
 
 def slice_deals(columns: Columns, part: Part, start: int, stop: int, rotations: int) -> Columns:
+    """Those of a part's rows that belong to the deals from `start` up to `stop`."""
     rows = slice(max(0, start - part.start) * rotations, (stop - part.start) * rotations)
     return {name: values[rows] for name, values in columns.items()}
 
 
 def missing_words(folder: Path, gap: Part, rotations: int) -> str:
+    """A gap in a log, for a message."""
     games = f"{gap.start * rotations:,} to {gap.stop * rotations - 1:,}"
     return f"{folder / gap.name} (games {games}) is missing"
 
 
 def read_manifest(folder: Path) -> Manifest:
+    """The manifest of the log in a folder that the user named."""
     if not folder.is_dir():
         raise InputError(f"There is no folder {folder}.")
     if not (folder / MANIFEST).exists():
@@ -37,6 +41,7 @@ class Log:
     def __init__(self, folder: Path, deals: int | None = None) -> None:
         self.folder, self.manifest = folder, read_manifest(folder)
         self.parts = list_parts(folder)
+        self.warnings = [*self.manifest.warnings, *stray_warnings(folder, self.manifest)]
         rotations = self.manifest.rotations
         stored = deals_stored(self.manifest, self.parts)
         self.deals = stored if deals is None else min(deals, stored)
@@ -57,6 +62,7 @@ class Log:
     def chunks(
         self, names: Sequence[str], start: int = 0, stop: int | None = None
     ) -> Iterator[Columns]:
+        """Some columns of the deals from `start` up to `stop`, a part at a time."""
         stop = self.deals if stop is None else min(stop, self.deals)
         names = list(dict.fromkeys([*names, *["weight"] * self.manifest.weighted]))
         for part in self.parts:

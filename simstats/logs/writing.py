@@ -7,11 +7,25 @@ from pathlib import Path
 
 from simstats.errors import InputError
 from simstats.logs.documents import UNFINISHED_PREFIX, sole_writer, write_whole
+from simstats.logs.folders import (
+    holds_nothing,
+    refuse_foreign_files,
+    refuse_place_in_log,
+    set_aside,
+)
 from simstats.logs.manifest import MANIFEST, Manifest
-from simstats.logs.parts import Columns, Part, list_parts, read_checked, read_part
+from simstats.logs.parts import (
+    GAMES,
+    Columns,
+    Part,
+    column_names,
+    list_parts,
+    narrowed,
+    read_checked,
+    read_part,
+    table_folder,
+)
 from simstats.logs.summary import summarised_columns
-
-GAMES = ""  # the name of the main table among a part's files
 
 
 def check_folder(folder: Path, manifest: Manifest) -> Manifest | None:
@@ -30,92 +44,108 @@ def check_folder(folder: Path, manifest: Manifest) -> Manifest | None:
     return None
 
 
-def refuse_place_in_log(path: Path) -> None:
-    """Anything in a log's folder whose name does not start with _ would be read as a part."""
-    inner = path.resolve()
-    for folder in inner.parents:
-        if (folder / MANIFEST).exists() and not inner.name.startswith(("_", ".")):
-            raise InputError(
-                f"{path} is inside the log {folder}, which pandas could then not read. Choose a "
-                "place outside it."
-            )
-        inner = folder
-
-
-def holds_nothing(folder: Path, stored: Manifest) -> bool:
-    """A run that failed before its first game has no claim on its folder."""
-    return not stored.games and not list_parts(folder)
-
-
-def refuse_foreign_files(folder: Path) -> None:
-    for path in sorted(folder.iterdir()) if folder.is_dir() else ():
-        if not path.name.startswith(("_", ".")):
-            raise InputError(
-                f"{folder} is not empty (it holds {path.name}) and is not a log of this command. "
-                "Choose a new or empty folder."
-            )
-
-
 class LogWriter:
-    def __init__(self, folder: Path, manifest: Manifest) -> None:
-        self.folder, self.manifest = folder, manifest
-        self.parts = list_parts(folder)
-        self.has_grown = False  # reading or repairing a log leaves its manifest alone
+    """A log that is open for more parts. It keeps `manifest` in step with what is stored.
+
+    All parts of a log have the same columns, so one that an earlier release began goes on
+    without those that were added since.
+    """
+
+    def __init__(self, folder: Path, manifest: Manifest, stored: Manifest | None) -> None:
+        self.folder, self.manifest, self._stored = folder, manifest, stored
+        self._all_metrics = manifest.metrics
+        self._begin()
         for earlier, later in pairwise(self.parts):
             if later.start < earlier.stop:
                 raise InputError(f"{folder / later.name} repeats games of another part. Remove it.")
         self._tidy()
 
-    def _table_folder(self, table: str) -> Path:
-        return self.folder / f"_{table}" if table else self.folder
+    def _begin(self) -> None:
+        manifest, stored = self.manifest, self._stored
+        manifest.games, manifest.metrics = 0, self._all_metrics
+        self.parts = list_parts(self.folder)
+        self._has_grown = False  # reading or repairing a log leaves its manifest alone
+        self._detail_columns: dict[str, list[str] | None] = {}
+        if stored is None:
+            manifest.unrepeatable = None
+            manifest.write(self.folder / MANIFEST)
+            return
+        by_name = {metric.name: metric for metric in self._all_metrics}
+        manifest.metrics = [by_name[metric.name] for metric in stored.metrics]
+        manifest.games, manifest.unrepeatable = stored.games, stored.unrepeatable
+        for table in manifest.details:
+            found = (column_names(self._path(table, part)) for part in self.parts)
+            self._detail_columns[table] = next(filter(None, found), None)
+
+    def _path(self, table: str, part: Part) -> Path:
+        return table_folder(self.folder, table) / part.name
 
     def _tidy(self) -> None:
         """Remove what a killed run left half done."""
         for table in (GAMES, *self.manifest.details):
-            folder = self._table_folder(table)
+            folder = table_folder(self.folder, table)
             folder.mkdir(exist_ok=True)
             for path in folder.glob(f"{UNFINISHED_PREFIX}*"):
                 path.unlink()
             for orphan in set(list_parts(folder)) - set(self.parts):
                 (folder / orphan.name).unlink()
 
+    @property
+    def metrics_left_out(self) -> list[str]:
+        """The metrics that were added after the log was begun."""
+        return [each.name for each in self._all_metrics if each not in self.manifest.metrics]
+
+    def start_afresh(self) -> Path:
+        """Begin the log again, and give the folder to which its games were moved."""
+        aside, self._stored = set_aside(self.folder), None
+        self._begin()
+        return aside
+
     def read(self, part: Part) -> Columns:
+        """A part's rows, or DamagedLog if they or their details cannot be trusted."""
         for table in self.manifest.details:
-            read_checked(self._table_folder(table) / part.name, self.manifest)
+            read_checked(self._path(table, part), self.manifest)
         return read_part(self.folder, part, self.manifest, summarised_columns(self.manifest))
 
     def discard(self, part: Part) -> None:
+        """Delete a damaged part."""
         for table in (GAMES, *self.manifest.details):
-            (self._table_folder(table) / part.name).unlink(missing_ok=True)
+            self._path(table, part).unlink(missing_ok=True)
 
     def add(self, part: Part, files: Mapping[str, bytes]) -> None:
-        if not self.has_grown and part.stop * self.manifest.rotations > self.manifest.games:
+        """Store a part, given the Parquet bytes of each of its tables."""
+        if not self._has_grown and part.stop * self.manifest.rotations > self.manifest.games:
             self.manifest.write(self.folder / MANIFEST)
         # The main table goes last, so a part that is there has all its details.
         for table in (*self.manifest.details, GAMES):
-            write_whole(self._table_folder(table) / part.name, files[table])
+            names = self._detail_columns.get(table)
+            data = narrowed(files[table], names) if names else files[table]
+            write_whole(self._path(table, part), data)
         self.count_in(part)
 
     def count_in(self, part: Part) -> None:
         """Note that a sound part is there, perhaps from a run that was killed."""
         games = part.stop * self.manifest.rotations
         if games > self.manifest.games:
-            self.manifest.games, self.has_grown = games, True
+            self.manifest.games, self._has_grown = games, True
+
+    def close(self) -> None:
+        """Save the manifest if the log grew, or if a run with no set number of games has ended."""
+        manifest, stored = self.manifest, self._stored
+        has_ended = stored and not stored.games_wanted and manifest.games_wanted == manifest.games
+        if self._has_grown or has_ended or not stored:
+            with suppress(OSError):  # on a full disk, the parts still tell how far it got
+                manifest.write(self.folder / MANIFEST)
 
 
 @contextmanager
 def open_log(folder: Path, manifest: Manifest) -> Iterator[LogWriter]:
-    """Start or go on with a log. If it grows, the manifest is saved again on the way out."""
+    """Start or go on with a log, as its only writer."""
     check_folder(folder, manifest)
     with sole_writer(folder):
-        stored = check_folder(folder, manifest)  # again, now that nobody else can start one
-        manifest.games = stored.games if stored else 0
-        if not stored:
-            manifest.write(folder / MANIFEST)
-        writer = LogWriter(folder, manifest)
+        # Checked again, now that nobody else can start one.
+        writer = LogWriter(folder, manifest, check_folder(folder, manifest))
         try:
             yield writer
         finally:
-            if writer.has_grown or not stored:
-                with suppress(OSError):  # on a full disk, the parts still tell how far it got
-                    manifest.write(folder / MANIFEST)
+            writer.close()

@@ -28,7 +28,8 @@ def installed_policies() -> dict[str, str]:
 
 
 def names_a_file(place: str) -> bool:
-    return place.lower().endswith(".py") or "/" in place
+    """Whether a place is a path, on any system, rather than a module's name."""
+    return place.lower().endswith(".py") or "/" in place or "\\" in place
 
 
 def load_function(reference: str, base: Path) -> tuple[Any, list[ModuleType]]:

@@ -17,6 +17,7 @@ from simstats.inputs.values import FLAGS, match_name, plain
 from simstats.logs.manifest import PolicyEntry
 from simstats.plugins.fingerprints import source_hash
 from simstats.plugins.loading import installed_policies, load_function, names_a_file
+from simstats.simulation.later_options import default_parameters, stated_parameters
 
 OnePolicy = str | Callable[..., int] | tuple[str | Callable[..., int], Mapping[str, Any]]
 Seating = OnePolicy | Sequence[OnePolicy] | None
@@ -27,10 +28,17 @@ WITH_PARAMETERS = re.compile(r"(.*?)\s*\(([^()]*)\)")
 
 @dataclass(frozen=True)
 class Player:
+    """A policy that was found and checked: its entry in the manifest, and its code."""
+
     entry: PolicyEntry
     built_in: Policy | None = None
     function: Any = None  # a user's
     modules: Sequence[ModuleType] = ()  # those that make it up, if it was found by name
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        """The values to play with, which include the defaults that the entry leaves out."""
+        return (default_parameters(self.built_in) if self.built_in else {}) | self.entry.parameters
 
     @property
     def is_plain_python(self) -> bool:
@@ -63,6 +71,7 @@ def tell_apart(players: Sequence[Player]) -> None:
 
 
 def fill_seats(players: Sequence[Player], seats: int, game: Game) -> tuple[Player, ...]:
+    """A player for each seat. One that is given alone takes them all."""
     if len(players) not in (1, seats):
         wanted = "one policy" if seats == 1 else f"one policy, or one for each of its {seats} seats"
         raise InputError(f"{game.name} takes {wanted}, but {len(players)} are given.")
@@ -70,6 +79,7 @@ def fill_seats(players: Sequence[Player], seats: int, game: Game) -> tuple[Playe
 
 
 def has_parameters(policy: object) -> bool:
+    """Whether this is one policy paired with its parameters, rather than two policies."""
     return isinstance(policy, tuple | list) and len(policy) == 2 and isinstance(policy[1], Mapping)
 
 
@@ -84,23 +94,25 @@ def _find_player(game: Game, policy: Any, base: Path) -> Player:
     name = policy.strip()
     if found := WITH_PARAMETERS.fullmatch(name):
         name, parameters = found[1], {**_parse_parameters(found[2]), **parameters}
+    if names_a_file(name.rpartition(":")[2]):  # any colon is then a drive's, as in C:\me\mine.py
+        raise InputError(f"Name the function too, as in {name}:my_policy.")
     if ":" in name:
         place, _, function = (part.strip() for part in name.rpartition(":"))
         source = f"{base / place}:{function}" if names_a_file(place) and place[0] != "~" else name
         return _users_player(*load_function(name, base), source, parameters)
-    if name.lower().endswith(".py"):
-        raise InputError(f"Name the function too, as in {name}:my_policy.")
     built_in = {each.name: each for each in game.policies}
     if plain(name) in map(plain, built_in):
         chosen = built_in[match_name("policy", name, built_in)]
-        usual = {option.name: option.default for option in chosen.parameters}
+        usual = default_parameters(chosen)
         values = usual | parse_settings(
             chosen.parameters, parameters, f"parameter of {chosen.name}"
         )
-        alias = chosen.name if values and values == usual else None
-        return Player(
-            PolicyEntry(name=chosen.name, parameters=values, alias=alias), built_in=chosen
+        stated = stated_parameters(game, chosen, values)
+        alias = chosen.name if stated and values == usual else None
+        entry = PolicyEntry(
+            name=chosen.name, version=chosen.version, parameters=stated, alias=alias
         )
+        return Player(entry, built_in=chosen)
     installed = installed_policies()
     name = match_name("policy", name, [*built_in, *installed])
     return _users_player(*load_function(installed[name], base), name, parameters)

@@ -21,8 +21,8 @@ from simstats.progress import Job, Reporter
 from simstats.simulation.batching import batches
 from simstats.simulation.setup import Setup
 from simstats.simulation.stopping import Goal
-from simstats.simulation.threads import Pool, ThreadPool
-from simstats.simulation.worker import Control, Outcome
+from simstats.simulation.workers.threads import Pool, ThreadPool
+from simstats.simulation.workers.worker import Control, Outcome
 
 POLL_SECONDS = 0.1
 GRACE_SECONDS = 0.4  # for stopped batches to hand in their finished games
@@ -43,10 +43,17 @@ class Interrupted(KeyboardInterrupt):
 class Finished:
     summary: Summary
     notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
 
 def simulate(
-    setup: Setup, goal: Goal, resources: Resources, folder: Path | None, title: str
+    setup: Setup,
+    goal: Goal,
+    resources: Resources,
+    folder: Path | None,
+    title: str,
+    *,
+    automatic: bool = False,
 ) -> Finished:
     manifest = setup.manifest
     goal.watched(manifest)
@@ -64,7 +71,7 @@ def simulate(
 def _make_pool(setup: Setup, resources: Resources, keep: bool) -> Pool:
     if resources.scheduler is None:
         return ThreadPool(setup, resources.workers, keep)
-    from simstats.simulation.cluster import ClusterPool
+    from simstats.simulation.workers.cluster import ClusterPool
 
     return ClusterPool(setup, resources.scheduler, keep, resources.reporter)
 

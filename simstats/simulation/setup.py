@@ -2,7 +2,6 @@
 
 import dataclasses
 import json
-import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -13,8 +12,10 @@ from simstats.game.contract import Game, Metric
 from simstats.game.registry import all_games
 from simstats.inputs.values import match_name, whole_number
 from simstats.logs.manifest import Column, Manifest
+from simstats.simulation.later_options import implied_options
 from simstats.simulation.players import Player, fill_seats
 from simstats.simulation.rulebook import Rulebook
+from simstats.simulation.shell import shell_line
 
 METHODS = ("plain", "importance")
 LARGEST_SEED = 2**63 - 1
@@ -22,12 +23,19 @@ LARGEST_SEED = 2**63 - 1
 
 @dataclass(frozen=True)
 class Setup:
+    """A manifest and the players that it describes."""
+
     manifest: Manifest
     players: tuple[Player, ...]  # one a seat
 
     @property
     def game(self) -> Game:
         return all_games()[self.manifest.game]
+
+    @property
+    def users_code(self) -> list[Player]:
+        """The parts of the set-up that the user wrote. They are watched, and sent to a cluster."""
+        return [player for player in self.players if player.built_in is None]
 
 
 def make_setup(
@@ -41,6 +49,7 @@ def make_setup(
     rotate: bool = False,
     details: Sequence[str] = (),
 ) -> Setup:
+    """Check that the parts of a set-up go together, and describe it in a manifest."""
     seated = fill_seats(players, game.seats(rules), game)
     method = match_name("method", method, METHODS)
     if method not in game.methods:
@@ -58,6 +67,7 @@ def make_setup(
         game=game.name,
         edition=edition,
         rules=json.loads(json.dumps(rules)),
+        implied=implied_options(game, rules),
         rules_version=game.rules_version,
         method=method,
         policies=entries,
@@ -128,7 +138,7 @@ def command_line(manifest: Manifest, command: str, number: int) -> str:
     words += ["--seed", str(manifest.seed)]
     words += ["--method", manifest.method] * manifest.weighted
     words += ["--rotate"] * (manifest.rotations > 1)
-    return shlex.join(words)
+    return shell_line(words)
 
 
 def _python_call(manifest: Manifest, command: str, number: int) -> str:

@@ -12,8 +12,8 @@ from simstats.errors import InputError
 from simstats.inputs.files import AUTOMATIC
 from simstats.logs.collection import INDEX, CaseEntry, Collection, Presentation, SectionEntry
 from simstats.logs.documents import sole_writer
+from simstats.logs.folders import holds_nothing, refuse_foreign_files, refuse_place_in_log
 from simstats.logs.manifest import MANIFEST, Manifest
-from simstats.logs.writing import holds_nothing, refuse_foreign_files, refuse_place_in_log
 from simstats.reporting.assembly import Known, distinct, result_of_collection
 from simstats.reporting.render.pages import REPORT_FOLDER
 from simstats.reporting.result import Result, slug

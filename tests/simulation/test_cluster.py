@@ -10,7 +10,7 @@ import pytest
 from dask import config as dask_config
 
 import simstats
-from simstats.simulation import cluster
+from simstats.simulation.workers import cluster
 from tests.support import parts, rows
 
 

@@ -12,8 +12,8 @@ import jinja2
 
 from simstats.errors import InputError
 from simstats.logs.documents import make_folder, write_whole
+from simstats.logs.folders import refuse_place_in_log
 from simstats.logs.manifest import MANIFEST
-from simstats.logs.writing import refuse_place_in_log
 from simstats.reporting.render.exports import csv_bytes, figure_bytes
 from simstats.reporting.sections import provenance
 

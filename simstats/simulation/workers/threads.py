@@ -9,7 +9,7 @@ from typing import Any, Protocol
 
 from simstats.logs.parts import Part
 from simstats.simulation.setup import Setup
-from simstats.simulation.worker import Control, Outcome, Worker
+from simstats.simulation.workers.worker import Control, Outcome, Worker
 
 
 def core_count() -> int:

@@ -9,12 +9,11 @@ import pyarrow as pa
 from simstats.errors import PolicyError
 from simstats.game.contract import Playthrough, Sheet
 from simstats.kernel.batch import MOST_SEATS, Batch, Halted, Policies
-from simstats.logs.parts import Columns, Part, encode
+from simstats.logs.parts import GAMES, Columns, Part, encode
 from simstats.logs.summary import Summary
-from simstats.logs.writing import GAMES
 from simstats.plugins.loading import describe
-from simstats.simulation.bridges import NotAnIndex, Seat
 from simstats.simulation.setup import Setup, command_line, policy_column
+from simstats.simulation.workers.seats import NotAnIndex, Seat
 
 MARGIN = 128  # bytes
 

@@ -24,7 +24,7 @@ from simstats.logs.parts import Part
 from simstats.plugins.fingerprints import is_users, with_modules_used
 from simstats.progress import Reporter
 from simstats.simulation.setup import Setup
-from simstats.simulation.worker import Control, Outcome, Worker
+from simstats.simulation.workers.worker import Control, Outcome, Worker
 
 try:
     import cloudpickle

@@ -56,7 +56,7 @@ class Seat:
 
     def __init__(self, player: Player, rules: Rules, view_type: type[Record]) -> None:
         self.player, self._memory = player, None
-        parameters = player.entry.parameters
+        parameters = player.parameters
         if player.built_in:
             self.choose = pkgutil.resolve_name(player.built_in.function)
             if player.built_in.workspace:

@@ -1,0 +1,1 @@
+"""Playing batches: one worker and its seats, and the pools of threads or machines."""
