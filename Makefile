@@ -3,7 +3,7 @@ BIN := .venv/bin
 STUDIES := $(basename $(notdir $(wildcard experiments/*.toml)))
 LOGS ?= out/studies
 
-.PHONY: demo test lint bounds benchmark reports solved $(STUDIES)
+.PHONY: demo test lint oldest bounds benchmark reports solved $(STUDIES)
 
 demo: .venv/installed
 	$(BIN)/simstats run line-patience --games 1M --out out/demo/patience
@@ -17,6 +17,12 @@ lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+# The golden games and the command line, with the oldest numba and typer that pyproject.toml allows.
+oldest:
+	$(PYTHON) -m venv .venv-oldest
+	.venv-oldest/bin/pip install --quiet --editable . numba==0.62.1 typer==0.18 pytest-timeout hypothesis
+	.venv-oldest/bin/pytest tests/golden tests/cli/test_flags.py
 
 # The games' tests with every array index checked. It compiles everything anew.
 bounds: .venv/installed-dev

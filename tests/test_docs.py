@@ -9,6 +9,7 @@ import importlib
 import re
 import shlex
 import sys
+import tomllib
 
 import pytest
 
@@ -59,7 +60,24 @@ def test_the_links_lead_somewhere(page):
             ]
 
 
-@pytest.mark.parametrize("module", ["inputs.values", "stats.wording", "commands.run"])
+@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md", "docs/commands.md"])
+def test_a_beginners_commands_suit_cmd_exe_too(page):
+    for kind, code in examples(ROOT / page):
+        if kind == "sh":
+            assert not re.search(r"['#$\\]|^make ", code, re.MULTILINE), code
+
+
+def test_the_oldest_versions_checked_are_the_oldest_allowed():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    floors = dict(re.findall(r"(\w+)>=([\d.]+)", " ".join(project["dependencies"])))
+    for file in ("Makefile", "docs/architecture.md"):
+        pins = dict(re.findall(r"(\w+)==([\d.]+)", (ROOT / file).read_text("utf-8")))
+        assert pins == {name: floors[name] for name in ("numba", "typer")}, file
+
+
+@pytest.mark.parametrize(
+    "module", ["inputs.values", "inputs.notices", "stats.wording", "commands.run"]
+)
 def test_the_docstrings_examples(module):
     outcome = doctest.testmod(importlib.import_module(f"simstats.{module}"))
     assert (outcome.failed, outcome.attempted > 0) == (0, True)

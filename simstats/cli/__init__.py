@@ -5,13 +5,16 @@ import os
 import sys
 from contextlib import suppress
 
+from simstats.cli.encoding import spell_out_on
+
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
-
-
 OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 def main() -> None:
+    """The `simstats` program."""
+    spell_out_on(sys.stdout)
+    spell_out_on(sys.stderr)
     # The libraries make millions of lasting objects, and searching those for garbage again and
     # again would take a quarter of a short run.
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
@@ -29,7 +32,7 @@ def main() -> None:
 
 
 def _leave_at_once(status: int) -> None:
-    """A worker may still be compiling or inside a policy, and Python cannot shut down under it."""
+    """Exit without cleaning up: Python cannot shut down under a worker that is still busy."""
     for stream in (sys.stdout, sys.stderr):
         with suppress(OSError):
             stream.flush()

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 import typer
 
 from simstats.cli import BAD_INPUT, FAILED, INTERRUPTED
+from simstats.cli.encoding import spelt
 from simstats.errors import InputError
 
 if TYPE_CHECKING:
@@ -38,7 +39,8 @@ def present(
     except OSError as error:
         place = f" ({error.filename})" if error.filename else ""
         message = f"Error: {error.strerror or error}{place}."
-        if error.errno in BAD_PATH:
+        # Windows answers EINVAL to a name with a character such as ? or :.
+        if error.errno in BAD_PATH or (error.errno == errno.EINVAL and error.filename):
             _fail(message, BAD_INPUT)
         _fail(f"{message} What was stored is kept, and the same command goes on from it.", FAILED)
     if result and as_json:
@@ -59,8 +61,6 @@ def _fail(message: str, status: int) -> None:
 def _print(result: Result, tables: int | None) -> None:
     from rich.console import Console
 
-    if hasattr(sys.stdout, "reconfigure"):
-        sys.stdout.reconfigure(errors="replace")
     width = None if sys.stdout.isatty() else PIPED_WIDTH
     console = Console(markup=False, highlight=False, emoji=False, width=width)
     console.print(result.title, style="bold")
@@ -88,9 +88,9 @@ def _print_table(console: Console, table: Table) -> None:
             box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True
         )
         for name in rows.columns:
-            grid.add_column(Text(str(name)), overflow="fold")
+            grid.add_column(Text(spelt(name, console.encoding)), overflow="fold")
         for row in rows.itertuples(index=False):
-            grid.add_row(*(Text(str(cell)) for cell in row))
+            grid.add_row(*(Text(spelt(cell, console.encoding)) for cell in row))
         console.print(grid)
     if table.note:
         console.print(table.note, style="dim")

@@ -6,7 +6,15 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from simstats.commands.arguments import Place, Settings, optional_path, setup_from
+from simstats.commands.arguments import (
+    Count,
+    Place,
+    Settings,
+    command,
+    optional_path,
+    setup_from,
+    with_shortcuts,
+)
 from simstats.commands.pictures import PICTURES, deliver, write_file
 from simstats.errors import InputError, quote
 from simstats.exhibits import Exhibit, Plot, Table
@@ -34,6 +42,7 @@ from simstats.simulation.workers.worker import Control, Worker
 OUTPUTS = (*PICTURES, ".gif", ".csv", ".txt", "")
 
 
+@command
 def replay(
     source: Place,
     index: int | str,
@@ -43,27 +52,30 @@ def replay(
     out: Place | None = None,
     rules: RulesSource = None,
     set: Settings = None,
+    players: Count = None,
+    colour: str | None = None,
     seed: int | str | None = None,
     method: str | None = None,
     rotate: bool = False,
 ) -> Result:
     """Play one game of a log again. A user's policy must be given again, unchanged.
 
-    `source` may also name a game, whose set-up the last five arguments then give as for `run`.
+    `source` may also name a game, whose set-up `rules` and the later arguments give as for `run`.
     `out` is a picture, an animation (.gif), a table (.csv, .txt) or a folder for a report.
     """
     folder, path = user_path(source), optional_path(out)
     if path and path.suffix.lower() not in OUTPUTS:
         raise InputError(f"Cannot write {path}: use one of {', '.join(OUTPUTS[:-1])}, or a folder.")
+    settings = with_shortcuts(set, players=players, colour=colour)
     is_logged = (folder / MANIFEST).exists() or plain(source) not in map(plain, all_games())
     if is_logged:
-        if rules or set or method or rotate or seed is not None:
+        if rules or settings or method or rotate or seed is not None:
             raise InputError("A logged game is replayed under its log's rules, seed and method.")
         setup, last = _logged_setup(folder, policy)
     else:
         game, last = find_game(str(source)), MOST_DEALS
         setup = setup_from(
-            game, rules, set, policy, seed=seed or 0, method=method or "plain", rotate=rotate
+            game, rules, settings, policy, seed=seed or 0, method=method or "plain", rotate=rotate
         )
     number = whole_number("The game's index", index, 0, last)
     playthrough, row = interruptibly(lambda: Worker(setup).replay(number, Control()))

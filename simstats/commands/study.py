@@ -7,8 +7,9 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from simstats.commands.arguments import Count, Place, optional_path, resources
+from simstats.commands.arguments import Count, Place, command, optional_path, resources
 from simstats.errors import InputError
+from simstats.exhibits import Exhibit
 from simstats.game.contract import Game
 from simstats.game.options import parse_settings
 from simstats.game.registry import find_game
@@ -18,6 +19,7 @@ from simstats.logs.collection import Presentation
 from simstats.reporting.analysis.cases import main_metrics
 from simstats.reporting.assembly import distinct
 from simstats.reporting.result import Result
+from simstats.reporting.sections.section import Section
 from simstats.reporting.sections.sentences import fill_in
 from simstats.simulation.players import find_players, tell_apart
 from simstats.simulation.rulebook import find_rulebook
@@ -35,26 +37,35 @@ from simstats.studies.plans import Plan, carry_out
 from simstats.studies.study_file import CaseText, SectionText, StudyText, read_study
 
 
+@command
 def study(
     file: Place,
     *,
+    template: bool = False,
     games: Count = None,
     workers: Count = None,
     scheduler: str | None = None,
     out: Place | None = None,
     progress: bool = False,
 ) -> Result:
-    """Run a study file. `games` replaces every number of games in it, as for a quick trial."""
+    """Run a study file. `games` replaces every number of games in it, as for a quick trial.
+
+    With `template`, an example study is written to `file` instead.
+    """
+    if template:
+        return _write_template(user_path(file))
     means = resources(workers, scheduler, progress)
     return carry_out(plan_study(user_path(file), games), optional_path(out), means)
 
 
-def write_template(path: Path) -> None:
+def _write_template(path: Path) -> Result:
     try:
         with path.open("xb") as file:
             file.write((files(__package__) / "template.toml").read_bytes())
     except OSError as error:
         raise InputError(f"Cannot write a template to {path}: {error.strerror}.") from None
+    advice = Exhibit([f"Edit it, then run: simstats study {path}"])
+    return Result(f"Wrote {path}", [Section("", "", advice)], {"template": str(path)})
 
 
 def plan_study(path: Path, games: Count = None) -> Plan:
@@ -66,13 +77,13 @@ def plan_study(path: Path, games: Count = None) -> Plan:
             check_case_count(sum(len(cases) for _, cases in sections))
         except InputError as error:
             raise InputError(f"{path}, section {number}: {error}") from None
-    command = [
+    words = [
         "simstats",
         "study",
         path.as_posix(),
         *(["--games", str(games)] * (games is not None)),
     ]
-    return Plan(text.title or path.stem, sections, text.intro, shlex.join(command), path)
+    return Plan(text.title or path.stem, sections, text.intro, shlex.join(words), path)
 
 
 class _SectionPlanner:

@@ -1,0 +1,16 @@
+"""The commands' declarations. To add one, write its `Command` in a module here and list it."""
+
+from simstats.cli.commands import answers, listing, logs, playing
+
+COMMANDS = (
+    playing.RUN,
+    playing.COMPARE,
+    playing.TOURNAMENT,
+    playing.STUDY,
+    logs.REPORT,
+    logs.REPLAY,
+    answers.SOLVE,
+    answers.ADVISE,
+    answers.SCORE,
+    listing.LIST,
+)

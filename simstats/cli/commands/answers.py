@@ -1,0 +1,49 @@
+"""The commands that a game answers by itself."""
+
+from simstats.cli import flags
+from simstats.cli.command import Command, Flag, Kind
+
+SOLVE = Command(
+    "solve",
+    "Compute exact answers: deals won by perfect play, or a puzzle's solutions.",
+    [
+        flags.GAME,
+        flags.RULES,
+        flags.SET,
+        flags.COLOUR,
+        flags.WORKERS,
+        Flag("memory", "SIZE", "The most memory to use, such as 8GB.", panel=flags.MACHINE_PANEL),
+        Flag(
+            "checkpoint", "DIR", "Where a long solve keeps its progress.", panel=flags.MACHINE_PANEL
+        ),
+        flags.PICTURE,
+    ],
+)
+
+ADVISE = Command(
+    "advise",
+    "Help with a game of your own: each move's chance, or whether a stack can be won.",
+    [
+        flags.GAME,
+        Flag("stack", "N,N,...", "The tiles from the top down."),
+        Flag("table", "TEXT|FILE", "The tiles laid so far, as replay prints them."),
+        Flag("hand", "N", "The tile to lay now."),
+        flags.RULES,
+        flags.SET,
+        flags.COLOUR,
+        flags.WORKERS,
+        flags.PICTURE,
+    ],
+)
+
+SCORE = Command(
+    "score",
+    "Referee a round that was recorded at a real table.",
+    [
+        Flag("file", "FILE.csv", kind=Kind.ARGUMENT),
+        flags.RULES,
+        flags.SET,
+        flags.PLAYERS,
+        flags.PICTURE,
+    ],
+)

@@ -1,0 +1,45 @@
+"""The commands that read stored logs."""
+
+from pathlib import Path
+from typing import Any
+
+from simstats.cli import flags
+from simstats.cli.command import Command, Flag, Kind
+from simstats.inputs.files import AUTOMATIC
+
+
+def _report_folder(given: dict[str, Any]) -> Path:
+    first, *others = given["folders"]
+    return AUTOMATIC / "report" if others else Path(first, "_report")
+
+
+REPORT = Command(
+    "report",
+    "Write a report, as HTML and Markdown, from stored logs alone.",
+    [
+        Flag("folders", "DIR...", kind=Kind.ARGUMENTS),
+        Flag("out", "DIR", "Default: _report in the log's folder."),
+    ],
+    tables=lambda given: 0,
+    default_out=_report_folder,
+)
+
+REPLAY = Command(
+    "replay",
+    "Show one game move by move, as text, a picture or an animation.",
+    [
+        Flag("source", "DIR|GAME", "A log, or a game with its set-up as for run.", Kind.ARGUMENT),
+        Flag("index", "INDEX", "The game's number, from 0.", Kind.ARGUMENT),
+        flags.POLICY,
+        Flag("round", "N", "Only this round, from 1."),
+        Flag(
+            "out", "FILE", "A picture (.png, .svg, .pdf), animation (.gif) or table (.csv, .txt)."
+        ),
+        flags.RULES,
+        *flags.SETTINGS,
+        Flag("seed", "S", "Without a log: as for run."),
+        Flag("method", "NAME", "Without a log: as for run."),
+        flags.ROTATE,
+    ],
+    tables=lambda given: 0 if given["out"] else None,
+)
