@@ -4,43 +4,58 @@ from pathlib import Path
 
 from simstats.commands.arguments import Place, optional_path
 from simstats.errors import InputError
-from simstats.logs.documents import make_folder, write_whole
+from simstats.logs.documents import make_folder
 from simstats.logs.folders import refuse_place_in_log
-from simstats.reporting.result import Result
+from simstats.reporting.render.exports import figure_bytes
+from simstats.reporting.render.folder import report_folder
+from simstats.reporting.render.replacing import is_replaceable, remember, replace_together
+from simstats.reporting.result import Result, surviving_failed_write
 
 PICTURES = (".png", ".svg", ".pdf")
 
 
 def write_file(path: Path, data: bytes) -> None:
-    refuse_place_in_log(path)
+    """Write one file, in place of nothing or of a file that simstats wrote."""
+    _check_file(path, data)
     make_folder(path.parent)
+    replace_together({path: data})
+    remember(data)
+
+
+def _check_file(path: Path, data: bytes = b"") -> None:
+    refuse_place_in_log(path)
     if path.is_dir():
         raise InputError(f"Cannot write to {path}: it is a folder.")
-    write_whole(path, data)
+    if not is_replaceable(path, data):
+        raise InputError(
+            f"{path} exists, and simstats has no record of writing it, so it is not overwritten. "
+            "Remove it, or choose another name."
+        )
 
 
 def picture_or_folder(out: Place | None) -> Path | None:
-    """Checked before the work, which may be long."""
+    """The path of a picture or a report's folder, checked before the work, which may be long."""
     path = optional_path(out)
-    if (
-        path
-        and path.suffix[1:].isalpha()
-        and path.suffix.lower() not in PICTURES
-        and not path.is_dir()
-    ):
+    if path is None:
+        return None
+    if path.suffix.lower() in PICTURES:
+        _check_file(path)
+    elif path.suffix[1:].isalpha() and not path.is_dir():
         raise InputError(f"Cannot write {path}: use one of {', '.join(PICTURES)}, or a folder.")
+    else:
+        report_folder(path)
     return path
 
 
 def deliver(result: Result, out: Path | None) -> Result:
     """Write the first figure to a picture file, or the whole report to a folder."""
-    if out is not None and out.suffix.lower() in PICTURES:
-        from simstats.reporting.render.exports import figure_bytes
-
-        if figure := next(iter(result.figures.values()), None):
+    if out is None:
+        return result
+    with surviving_failed_write(result):
+        if out.suffix.lower() not in PICTURES:
+            result.save(out)
+        elif figure := next(iter(result.figures.values()), None):
             write_file(out, figure_bytes(figure, out.suffix.lower()[1:]))
         else:
             result.warnings.append(f"There is nothing to draw, so {out} was not written.")
-    elif out is not None:
-        result.save(out)
     return result

@@ -59,6 +59,7 @@ def study(
 
 
 def _write_template(path: Path) -> Result:
+    """Write the example study to a new file."""
     try:
         with path.open("xb") as file:
             file.write((files(__package__) / "template.toml").read_bytes())
@@ -69,7 +70,7 @@ def _write_template(path: Path) -> Result:
 
 
 def plan_study(path: Path, games: Count = None) -> Plan:
-    """Everything is checked here, before any game is played."""
+    """The plan of a study file, checked whole before any game is played."""
     text, sections = read_study(path), []
     for number, section in enumerate(text.section, start=1):
         try:
@@ -87,6 +88,8 @@ def plan_study(path: Path, games: Count = None) -> Plan:
 
 
 class _SectionPlanner:
+    """Turns the text of one section into its cases and the way to show them."""
+
     def __init__(self, study: StudyText, section: SectionText, base: Path, games: Count) -> None:
         self.study, self.section, self.base, self.games = study, section, base, games
 
@@ -206,6 +209,7 @@ def _read_solution(path: Path, variant: Variant) -> dict[str, Any]:
 
 
 def _check_presentation(how: Presentation, cases: Sequence[PlannedCase]) -> None:
+    """Refuse metrics, findings or analyses that the cases lack, and mend their spelling."""
     manifests = [case.setup.manifest for case in cases if case.setup]
     by_case = {
         label: [each.name for each in case.setup.manifest.metrics] if case.setup else ["win"]

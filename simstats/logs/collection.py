@@ -8,9 +8,12 @@ from simstats.logs.documents import Document
 from simstats.logs.manifest import Name
 
 INDEX = "_study.json"
+REPORT_FOLDER = "_report"  # the report's place among logs, where pandas passes over it
 
 
 class CaseEntry(BaseModel):
+    """One case in the index: where its log is, or its exact answer."""
+
     label: str
     game: str
     folder: Name | None = None  # a sampled case has a log,
@@ -36,11 +39,16 @@ class Presentation(BaseModel):
 
 
 class SectionEntry(Presentation):
+    """One section in the index: its cases, and how to show them."""
+
     cases: list[CaseEntry] = Field(min_length=1)
 
 
 class Collection(Document):
+    """The index itself, from which a report is made without the study file."""
+
     title: str
     intro: str = ""
     command: str = ""
+    finished: bool | None = None  # whether every case was played; early indexes do not say
     sections: list[SectionEntry] = Field(min_length=1)

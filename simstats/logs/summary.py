@@ -30,11 +30,14 @@ def observations(columns: Columns, name: str, manifest: Manifest) -> np.ndarray:
 
 
 def summarised_columns(manifest: Manifest) -> list[str]:
+    """The columns that `Summary.of` reads."""
     return [metric.name for metric in manifest.metrics] + ["weight"] * manifest.weighted
 
 
 @dataclass
 class Summary:
+    """The moments and histograms of each metric over an unbroken run of deals."""
+
     manifest: Manifest
     deals: int = 0
     moments: dict[str, Moments] = field(default_factory=dict)
@@ -87,6 +90,7 @@ class Summary:
         return not self.manifest.weighted or size >= FEWEST_EFFECTIVE
 
     def estimate(self, metric: Column) -> Estimate:
+        """A metric's mean, with an interval that allows for any undecided deals."""
         moments = self.moments[metric.name]
         estimate = self.estimate_from(metric, moments)
         if not metric.widened_by:
@@ -97,6 +101,7 @@ class Summary:
         return dataclasses.replace(estimate, high=high)
 
     def estimate_from(self, metric: Column, moments: Moments) -> Estimate:
+        """A metric's mean over some of the deals, by the method that suits it."""
         if not metric.rate:
             return mean_estimate(moments, self.manifest.alpha)
         method = weighted_rate_estimate if self.manifest.weighted else rate_estimate

@@ -4,29 +4,36 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from simstats.errors import InputError, quote
-from simstats.logs.collection import INDEX, CaseEntry, Collection, Presentation
-from simstats.logs.reading import REPAIR, Log
+from simstats.logs.collection import INDEX, REPORT_FOLDER, CaseEntry, Collection, Presentation
+from simstats.logs.folders import holds_nothing
+from simstats.logs.manifest import MANIFEST
+from simstats.logs.parts import deals_stored
+from simstats.logs.reading import REPAIR, Log, read_manifest
 from simstats.logs.summary import Summary
 from simstats.reporting.analysis.cases import Case, Exact, Sampled
 from simstats.reporting.result import Result
 from simstats.reporting.sections.provenance import rules_in_words, title_of
 from simstats.reporting.sections.section import Section, make_section
+from simstats.stats.wording import counted
 
+MOST_NAMED = 5
 Known = dict[tuple[str, int], Summary]  # by folder name and number of deals, to save a second read
 
 
 def result_of_run(case: Sampled) -> Result:
+    """The result of a single case."""
     title = title_of(case.manifest)
     return Result(title, [make_section(Presentation(), [case])], case.data())
 
 
 def result_of_collection(folder: Path, collection: Collection, known: Known) -> Result:
+    """The result of a comparison, tournament or study that is stored in `folder`."""
     sections = _sections(folder, collection, known)
     return _result(collection.title, sections, intro=collection.intro, command=collection.command)
 
 
 def result_of_folders(folders: Sequence[Path]) -> Result:
-    """Logs of one game are compared with the first of them."""
+    """One result from any stored folders. Logs of one game are compared with the first of them."""
     if len(folders) == 1 and (folders[0] / INDEX).exists():
         return result_of_collection(folders[0], Collection.read(folders[0] / INDEX), {})
     sections: list[Section] = []
@@ -78,22 +85,70 @@ def _result(title: str, sections: list[Section], intro: str = "", command: str =
 
 
 def _sections(folder: Path, collection: Collection, known: Known) -> list[Section]:
-    return [
-        make_section(section, [_case(folder, entry, known) for entry in section.cases])
-        for section in collection.sections
-    ]
+    """The sections of an index. Of an interrupted one, as much as was played."""
+    finished = collection.finished
+    if finished is None:
+        finished = (folder / REPORT_FOLDER).exists()
+    entries = [entry for section in collection.sections for entry in section.cases]
+    unplayed = [] if finished else [entry for entry in entries if _is_unplayed(folder, entry)]
+    sections = []
+    for how in collection.sections:
+        cases = [_case(folder, each, entries, known) for each in how.cases if each not in unplayed]
+        is_whole = len(cases) == len(how.cases)
+        sections += [make_section(how, cases)] if is_whole else _partial_sections(how, cases)
+    if not sections:
+        raise InputError(f"{folder} holds no finished games. Run its command again to go on.")
+    if unplayed:
+        labels = list(dict.fromkeys(entry.label for entry in unplayed))
+        listed = "; ".join(labels[:MOST_NAMED]) + "; …" * (len(labels) > MOST_NAMED)
+        sections[0].notes.append(
+            f"“{collection.title}” is unfinished. Left out, with no games yet: {len(unplayed)} of "
+            f"{counted(len(entries), 'case')} ({listed}). Run its command again to go on."
+        )
+    return sections
 
 
-def _case(folder: Path, entry: CaseEntry, known: Known) -> Case:
+def _is_unplayed(folder: Path, entry: CaseEntry) -> bool:
+    if entry.folder is None:
+        return False
+    log = folder / entry.folder
+    return not (log / MANIFEST).exists() or holds_nothing(log, read_manifest(log))
+
+
+def _partial_sections(how: Presentation, cases: Sequence[Case]) -> list[Section]:
+    """A section that lacks cases, without what may need them: ratings, analyses, own findings."""
+    if how.kind == "tournament":
+        titles = (": ".join(filter(None, [how.title, case.label])) for case in cases)
+        return [
+            make_section(Presentation(title=title), [case])
+            for title, case in zip(titles, cases, strict=True)
+        ]
+    metrics = [name for name in how.metrics if any(name in case.metrics for case in cases)]
+    plain = how.model_copy(update={"metrics": metrics, "findings": None, "analyses": []})
+    return [make_section(plain, cases)] if cases else []
+
+
+def _case(folder: Path, entry: CaseEntry, entries: Sequence[CaseEntry], known: Known) -> Case:
     if entry.folder is None:
         return Exact(entry.label, entry.game, entry.solution or {}, entry.series, entry.position)
     if not (folder / entry.folder).exists():
         raise InputError(
-            f"The log {folder / entry.folder} of the case {quote(entry.label)} is missing or not "
-            f"begun. {REPAIR}"
+            f"The log {folder / entry.folder} of the case {quote(entry.label)} is missing. {REPAIR}"
         )
     log = Log(folder / entry.folder, entry.deals)
     key = entry.folder, log.deals
     if key not in known:
         known[key] = log.summarise()
-    return Sampled(entry.label, known[key], log, entry.series, entry.position, list(entry.notes))
+    notes = entry.notes + _unused_games(log, [each for each in entries if each.folder == key[0]])
+    return Sampled(entry.label, known[key], log, entry.series, entry.position, notes)
+
+
+def _unused_games(log: Log, users: Sequence[CaseEntry]) -> list[str]:
+    """A warning if a log is longer than any of its cases asks for, as after a small trial."""
+    stored, rotations = deals_stored(log.manifest, log.parts), log.manifest.rotations
+    if any(each.deals is None or each.deals >= stored for each in users):
+        return []
+    return [
+        f"This uses {log.deals * rotations:,} of the {stored * rotations:,} games that are stored, "
+        "as the folder's last command asked. Run that again with the full number to use them all."
+    ]

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -16,9 +16,13 @@ from simstats.exhibits import Plot, Table
 from simstats.inputs.files import user_path
 from simstats.reporting.analysis.cases import Sampled, metrics_frame
 from simstats.reporting.analysis.differences import difference_data
+from simstats.reporting.render.folder import replace_report, report_folder
+from simstats.reporting.render.names import PAGE, file_names
+from simstats.reporting.render.pages import Report, notebook_html, report_files
+from simstats.reporting.render.replacing import NotWritten
 from simstats.reporting.sections import provenance
 from simstats.reporting.sections.section import Section
-from simstats.style import styled
+from simstats.style import font_warnings, styled
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -49,14 +53,16 @@ class Result:
     @cached_property
     def warnings(self) -> list[str]:
         """What a reader must know before trusting the numbers."""
-        warnings = []
+        warnings = [note for section in self._sections for note in section.notes]
         for section in self._sections:
+            places: dict[str, list[str]] = {}  # what holds for several cases is said once
             for case in section.cases:
-                where = [section.title] * (len(self._sections) > 1) + [case.label] * (
-                    len(section.cases) > 1
-                )
-                found = case.warnings(section.shown) if isinstance(case, Sampled) else []
-                warnings += [f"{', '.join(where)}: {each}" if where else each for each in found]
+                for warning in case.warnings(section.shown) if isinstance(case, Sampled) else ():
+                    places.setdefault(warning, []).append(case.label)
+            for warning, labels in places.items():
+                where = [section.title] * (len(self._sections) > 1)
+                where += ["; ".join(labels)] * (len(section.cases) > 1)
+                warnings.append(f"{', '.join(where)}: {warning}" if where else warning)
         return warnings
 
     @property
@@ -87,15 +93,14 @@ class Result:
     @property
     def tables(self) -> dict[str, pd.DataFrame]:
         """The report's tables, unrounded, by the names of their CSV files."""
-        return {
-            name: each.shown if each.exact is None else each.exact
-            for name, each in self._tables.items()
-        }
+        return {name: table.unrounded for name, table in self._tables.items()}
 
     @cached_property
     def figures(self) -> dict[str, Figure]:
         """The report's figures, by the names of their files."""
-        return {name: styled(plot.draw) for name, plot in self._plots.items()}
+        figures = {name: styled(plot.draw) for name, plot in self._plots.items()}
+        self.warnings.extend(font_warnings(figures.values()))
+        return figures
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints. A number that is not finite becomes None."""
@@ -104,18 +109,31 @@ class Result:
 
     def save(self, folder: str | PathLike[str]) -> Path:
         """Write report.html, README.md, figures/ and tables/. Returns the page's path."""
-        from simstats.reporting.render.pages import write_report
-
-        self.page = write_report(self, user_path(folder))
+        place = report_folder(user_path(folder))
+        self.warnings.extend(replace_report(place, report_files(self._report())))
+        self.page = place / PAGE
         return self.page
 
     def __repr__(self) -> str:
         return "\n".join([self.title, *(f"- {line}" for line in self.findings + self.warnings)])
 
     def _repr_html_(self) -> str:
-        from simstats.reporting.render.pages import notebook_html
+        return notebook_html(self._report())
 
-        return notebook_html(self)
+    def _report(self) -> Report:
+        figures = self.figures  # first, since drawing may add a warning
+        return Report(
+            self.title,
+            self._intro,
+            self.warnings,
+            self._sections,
+            self._setup_tables,
+            provenance.setup_notes(self._sections),
+            provenance.commands(self._sections, self._command),
+            self._plots,
+            figures,
+            self._tables,
+        )
 
     def _by_section(self, frames: dict[str, pd.DataFrame]) -> pd.DataFrame:
         if not frames:
@@ -139,22 +157,21 @@ class Result:
         return self._named(tables + [("", table) for table in self._setup_tables])
 
     def _named(self, things: list[tuple[str, Any]]) -> dict[str, Any]:
-        named: dict[str, Any] = {}
-        for section_title, thing in things:
-            prefix = slug(section_title, 40) if len(self._sections) > 1 and section_title else ""
-            name = stem = slug(f"{prefix} {thing.title}", 80)
-            while name in named:
-                name = f"{stem}-{len(named)}" if name == stem else f"{name}-2"
-            named[name] = thing
-        return named
+        """Plots or tables, each given with its section's title, by the names of their files."""
+        is_prefixed = len(self._sections) > 1
+        names = file_names([(title * is_prefixed, thing.title) for title, thing in things])
+        return {name: thing for name, (_, thing) in zip(names, things, strict=True)}
 
 
-def slug(text: str, longest: int) -> str:
-    """A name made only of letters, digits and dashes, so that no text can steer a path."""
-    name = re.sub(r"[^a-z0-9]+", "-", text.lower()).strip("-")
-    if len(name) > longest:
-        name = name[: longest + 1].rpartition("-")[0] or name[:longest]
-    return name or "untitled"
+@contextmanager
+def surviving_failed_write(result: Result) -> Iterator[None]:
+    """Turn a failure to write a result's files into a warning, so that its work is not lost."""
+    try:
+        yield
+    except NotWritten as error:
+        result.warnings.append(str(error))
+    except OSError as error:
+        result.warnings.append(f"{error.filename} could not be written: {error.strerror}.")
 
 
 def _for_json(value: Any) -> Any:

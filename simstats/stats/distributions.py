@@ -1,17 +1,21 @@
 """Distributions kept as exact counts of each value, so that they add up batch by batch."""
 
 import math
+from bisect import bisect_left
 from dataclasses import dataclass, field
 
 import numpy as np
+from scipy.special import betainc
 
-from simstats.stats.intervals import ALPHA, Estimate, exact_interval
+from simstats.stats.intervals import ALPHA, Estimate
 
 WIDEST_DENSE_RANGE = 1 << 16
 
 
 @dataclass(frozen=True)
 class Histogram:
+    """How often each distinct value occurred."""
+
     values: np.ndarray = field(default_factory=lambda: np.zeros(0))  # ascending
     counts: np.ndarray = field(default_factory=lambda: np.zeros(0))  # or summed weights
 
@@ -42,6 +46,7 @@ class Histogram:
         return cumulative[np.searchsorted(self.values, points, side="right")]
 
     def quantile(self, share: float) -> float:
+        """The least value with at least that share of the counts at or below it."""
         cumulative = np.cumsum(self.counts)
         index = np.searchsorted(cumulative, share * cumulative[-1])
         return float(self.values[min(index, len(self.values) - 1)])
@@ -50,15 +55,30 @@ class Histogram:
 def quantile_estimate(
     histogram: Histogram, share: float, observations: float, alpha: float = ALPHA
 ) -> Estimate:
-    """A quantile, between the order statistics that enclose it whatever the distribution."""
-    low, high = exact_interval(share * observations, observations, alpha)
-    too_few_below = (1 - share) ** observations > alpha / 2
-    too_few_above = share**observations > alpha / 2
+    """A quantile, between the order statistics that enclose it whatever the distribution.
+
+    The number of observations below the true quantile is binomial, which gives their ranks.
+    An end is infinite if there are too few observations to bound that side.
+    """
+    count = max(1, round(observations))
+    low = _binomial_quantile(alpha / 2, count, share)
+    high = _binomial_quantile(1 - alpha / 2, count, share) + 1
+
+    def order_statistic(rank: int) -> float:
+        return histogram.quantile((rank - 0.5) / count)  # mid-step, where rounding cannot matter
+
     return Estimate(
         histogram.quantile(share),
         math.nan,
-        -math.inf if too_few_below else histogram.quantile(low),
-        math.inf if too_few_above else histogram.quantile(high),
+        order_statistic(low) if low >= 1 else -math.inf,
+        order_statistic(high) if high <= count else math.inf,
+    )
+
+
+def _binomial_quantile(level: float, trials: int, chance: float) -> int:
+    """As `scipy.stats.binom.ppf`, whose module is too slow to import for every command."""
+    return bisect_left(
+        range(trials), level, key=lambda hits: betainc(trials - hits, hits + 1, 1 - chance)
     )
 
 

@@ -13,6 +13,8 @@ FEWEST_EFFECTIVE = 200  # below this effective sample size, a weighted interval 
 
 @dataclass(frozen=True)
 class Estimate:
+    """A value with its standard error and the ends of its confidence interval."""
+
     mean: float
     se: float
     low: float
@@ -30,7 +32,7 @@ class Estimate:
 
 @dataclass(frozen=True)
 class Moments:
-    """All that a mean and its interval need to know of some independent observations."""
+    """The count, sum and sum of squares of some independent observations."""
 
     count: float = 0
     total: float = 0.0
@@ -71,6 +73,7 @@ class Moments:
 
 
 def critical_value(count: float, alpha: float) -> float:
+    """Student's two-sided critical value for a mean of `count` observations."""
     return float(stdtrit(max(count - 1, 1), 1 - alpha / 2))
 
 

@@ -10,12 +10,22 @@ RARE = 1e-4  # smaller rates are given per million
 MOST_DECIMALS = 6
 
 
+def counted(count: int, noun: str, plural: str = "") -> str:
+    """A count with its noun in the right number.
+
+    >>> counted(1, "game"), counted(2000, "game"), counted(2, "try", "tries")
+    ('1 game', '2,000 games', '2 tries')
+    """
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
 def decimals(reach: float) -> int:
-    """Enough to show an interval's reach to one digit, or two if the first is a 1 or a 2."""
+    """The decimal places that show a half-width to one digit, or two if the first is 1 or 2."""
     return max(0, min(MOST_DECIMALS, -math.floor(math.log10(reach / 3))))
 
 
 def number(value: float, places: int, *, signed: bool = False) -> str:
+    """A rounded number with thousands separators and a true minus sign."""
     if math.isinf(value):
         return "∞" if value > 0 else "−∞"
     value = round(value, places) or 0.0
@@ -45,7 +55,8 @@ def _hides_exceptions(percent: float, places: int) -> bool:
 
 
 def value_and_interval(estimate: Estimate, *, rate: bool) -> tuple[str, str]:
-    """
+    """An estimate and its interval as two texts. A rate of 0 or 1 is given as a bound.
+
     >>> value_and_interval(Estimate(0.07024, 0.00026, 0.06974, 0.07074), rate=True)
     ('7.02%', '6.97% to 7.07%')
     >>> value_and_interval(Estimate(0.0, 0.0, 0.0, 3.69e-6), rate=True)

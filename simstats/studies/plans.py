@@ -10,21 +10,34 @@ from pathlib import Path
 
 from simstats.errors import InputError
 from simstats.inputs.files import AUTOMATIC
-from simstats.logs.collection import INDEX, CaseEntry, Collection, Presentation, SectionEntry
+from simstats.logs.collection import (
+    INDEX,
+    REPORT_FOLDER,
+    CaseEntry,
+    Collection,
+    Presentation,
+    SectionEntry,
+)
 from simstats.logs.documents import sole_writer
 from simstats.logs.folders import holds_nothing, refuse_foreign_files, refuse_place_in_log
 from simstats.logs.manifest import MANIFEST, Manifest
 from simstats.reporting.assembly import Known, distinct, result_of_collection
-from simstats.reporting.render.pages import REPORT_FOLDER
-from simstats.reporting.result import Result, slug
+from simstats.reporting.render.folder import report_folder
+from simstats.reporting.render.names import slug
+from simstats.reporting.result import Result, surviving_failed_write
 from simstats.simulation.runner import Finished, Interrupted, Resources, simulate
 from simstats.simulation.stopping import Goal
 from simstats.studies.cases import PlannedCase
 from simstats.studies.solutions import solution_of
 
+# Windows allows 260 characters for a whole path, most of which should be the user's to spend.
+LONGEST_FOLDER_NAME, LONGEST_CASE_NAME = 24, 16
+
 
 @dataclass
 class Plan:
+    """What a comparison, tournament or study is to play or solve, section by section."""
+
     title: str
     sections: Sequence[tuple[Presentation, Sequence[PlannedCase]]]
     intro: str = ""
@@ -37,6 +50,7 @@ class Plan:
 
     @property
     def manifests(self) -> dict[str, Manifest]:
+        """The distinct set-ups to be played, by fingerprint."""
         return {
             each.setup.manifest.fingerprint(): each.setup.manifest
             for each in self.cases
@@ -45,10 +59,12 @@ class Plan:
 
 
 def carry_out(plan: Plan, out: Path | None, resources: Resources) -> Result:
+    """Solve and play all that `out` does not hold yet, and write the report there."""
     with _folder_for(plan, out) as folder:
         _stored_folders(plan, folder, strict=out is not AUTOMATIC)
         with sole_writer(folder):
             names = _stored_folders(plan, folder, strict=out is not AUTOMATIC)
+            report_folder(folder / REPORT_FOLDER)
             _solve(plan, resources)
             collection = _index(plan, names)
             collection.write(folder / INDEX)
@@ -63,10 +79,12 @@ def carry_out(plan: Plan, out: Path | None, resources: Resources) -> Result:
                     f"Interrupted. The finished games are kept in {folder}. Run the same command "
                     "again to resume."
                 ) from None
+            collection.finished = True
             collection.write(folder / INDEX)
             result = result_of_collection(folder, collection, known)
             if out is not None:
-                result.save(folder / REPORT_FOLDER)
+                with surviving_failed_write(result):
+                    result.save(folder / REPORT_FOLDER)
             return result
 
 
@@ -78,7 +96,10 @@ def _folder_for(plan: Plan, out: Path | None) -> Iterator[Path]:
     elif out is AUTOMATIC:
         work = str(plan.file.resolve()) if plan.file else [plan.title, *plan.manifests]
         digest = hashlib.sha256(json.dumps(work).encode()).hexdigest()
-        yield out / f"{slug(plan.file.stem if plan.file else plan.title, 40)}-{digest[:8]}"
+        name = slug(plan.file.stem if plan.file else plan.title, LONGEST_FOLDER_NAME)
+        # The digest alone tells the work, so a folder with a longer name from before is found.
+        earlier = (path.parent for path in sorted(out.glob(f"*-{digest[:8]}/{INDEX}")))
+        yield next(earlier, out / f"{name}-{digest[:8]}")
     else:
         yield out
 
@@ -111,9 +132,8 @@ def _solve(plan: Plan, resources: Resources) -> None:
     for case in plan.cases:
         if case.setup is None and case.solution is None:
             variant = case.variant
-            key = json.dumps(
-                [variant.game.name, variant.rulebook.label, variant.settings], sort_keys=True
-            )
+            rules = variant.rulebook.edition, variant.rulebook.changes, variant.settings
+            key = json.dumps([variant.game.name, *rules], sort_keys=True)
             if key not in solved:
                 solved[key] = solution_of(
                     variant.game, variant.rulebook, variant.settings, resources
@@ -122,6 +142,7 @@ def _solve(plan: Plan, resources: Resources) -> None:
 
 
 def _index(plan: Plan, names: dict[str, str]) -> Collection:
+    """The folder's index. `names` has the folder of each stored case, and gains the new ones."""
     sections = []
     for how, cases in plan.sections:
         entries = []
@@ -138,14 +159,18 @@ def _index(plan: Plan, names: dict[str, str]) -> Collection:
             )
             if case.setup:
                 fingerprint = case.setup.manifest.fingerprint()
-                entry.folder = names.setdefault(fingerprint, f"{slug(label, 40)}-{fingerprint[:8]}")
+                name = f"{slug(label, LONGEST_CASE_NAME)}-{fingerprint[:8]}"
+                entry.folder = names.setdefault(fingerprint, name)
                 entry.deals = None if case.goal.open_ended else case.goal.deals
             entries.append(entry)
         sections.append(SectionEntry(**how.model_dump(), cases=entries))
-    return Collection(title=plan.title, intro=plan.intro, command=plan.command, sections=sections)
+    return Collection(
+        title=plan.title, intro=plan.intro, command=plan.command, finished=False, sections=sections
+    )
 
 
 def _play(plan: Plan, collection: Collection, folder: Path, resources: Resources) -> Known:
+    """Play each case once, and note in its entry how far it went."""
     done: dict[tuple[str, Goal], Finished] = {}
     entries = [entry for section in collection.sections for entry in section.cases]
     for number, (case, entry) in enumerate(zip(plan.cases, entries, strict=True), start=1):
@@ -157,4 +182,6 @@ def _play(plan: Plan, collection: Collection, folder: Path, resources: Resources
             if key not in done:
                 done[key] = simulate(case.setup, case.goal, resources, folder / entry.folder, title)
             entry.deals, entry.notes = done[key].summary.deals, done[key].notes
+            if case.goal.open_ended or entry.notes:  # for a report after an interruption
+                collection.write(folder / INDEX)
     return {(name, each.summary.deals): each.summary for (name, _), each in done.items()}

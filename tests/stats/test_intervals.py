@@ -79,3 +79,12 @@ def test_a_rate_over_rotations_covers_when_deals_seldom_differ(expected):
         if estimate.low <= 0.5 + expected / deals / 2 <= estimate.high:
             covered += stats.binom.pmf(swept, deals, expected / deals)
     assert covered >= 0.95
+
+
+@pytest.mark.parametrize("share", [0.05, 0.25, 0.5, 0.75, 0.95])
+def test_a_quantiles_ranks_cover_at_every_sample_size(share):
+    for count in [*range(1, 200), 5000]:
+        ranks = quantile_estimate(Histogram.of(np.arange(1, count + 1)), share, count)
+        below = stats.binom(count, share)  # how many observations fall below the true quantile
+        assert below.cdf(ranks.high - 1) - below.cdf(ranks.low - 1) >= 0.95
+        assert (max(ranks.low, 0), min(ranks.high - 1, count)) == below.interval(0.95)

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy import stats
 from scipy.special import expit
 
 from simstats.stats.intervals import Moments
@@ -59,3 +60,49 @@ def test_ratings_recover_known_strengths():
 def test_a_clean_sweep_has_a_finite_rating():
     _, loser = ratings([(0, 1)], np.tile([10.0, 0.0], (50, 1, 1)), 0)
     assert -5000 < loser.low < loser.mean < loser.high < -700
+
+
+SIZES = {
+    "equal": lambda random, count: np.full(count, 10.0),
+    "skewed": lambda random, count: random.exponential(10, count),
+    "mostly small": lambda random, count: random.choice([5.0, 55.0], count, p=[0.9, 0.1]),
+}
+
+
+@pytest.mark.parametrize("sizes", SIZES)
+@pytest.mark.parametrize("expected", [1, 3, 5, 30])
+def test_intervals_for_means_cover_when_few_deals_differ(expected, sizes):
+    random, deals, found = np.random.default_rng(0), 500, []
+    for _ in range(1000):
+        scores = random.normal(400, 30, deals)
+        changes = (random.random(deals) < expected / deals) * SIZES[sizes](random, deals)
+        found.append(difference(scores, scores + changes))
+    assert coverage(found, 10 * expected / deals) >= 0.945
+
+
+@pytest.mark.parametrize(("rate", "size"), [(True, 1.0), (False, 50.0)])
+@pytest.mark.parametrize("expected", [1, 2, 3, 4, 5, 10])
+def test_exact_coverage_for_a_rate_or_a_bonus_that_few_deals_change(expected, rate, size):
+    deals, covered = 5000, 0.0
+    for differing in range(50):
+        old = size * (np.arange(deals) >= deals - 5)
+        found = difference(old, old + size * (np.arange(deals) < differing), rate)
+        assert (found.deals, found.differing_deals) == (deals, differing)
+        if coverage([found], size * expected / deals):
+            covered += stats.binom.pmf(differing, deals, expected / deals)
+    assert covered >= 0.95
+
+
+def test_many_differing_deals_get_the_plain_t_interval():
+    old, new = np.random.default_rng(0).normal(400, 90, (2, 100))
+    found = difference(old, new).estimate
+    assert (found.low, found.high) == pytest.approx(stats.ttest_rel(new, old).confidence_interval())
+
+
+def test_few_differing_deals_give_no_pairing_gain():
+    scores = np.random.default_rng(0).normal(400, 90, 5000)
+    gains = [
+        difference(scores, scores + 10 * (np.arange(5000) < differing)).pairing_gain
+        for differing in (0, 1, 29, 30)
+    ]
+    assert np.isnan(gains).tolist() == [True, True, True, False]

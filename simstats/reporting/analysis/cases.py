@@ -1,6 +1,7 @@
 """One case of a report: a log's summary, or an exact answer."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
@@ -11,8 +12,8 @@ from simstats.game.registry import all_games
 from simstats.logs.manifest import Column, Manifest
 from simstats.logs.reading import Log
 from simstats.logs.summary import Summary
-from simstats.stats.intervals import FEWEST_EFFECTIVE, Estimate
-from simstats.stats.wording import in_words, value_and_interval
+from simstats.stats.intervals import ALPHA, FEWEST_EFFECTIVE, Estimate
+from simstats.stats.wording import counted, in_words, value_and_interval
 
 EXACT_WIN = Column(name="win", label="Deals won", rate=True, headline=True)
 
@@ -44,12 +45,14 @@ class Exact:
 
 @dataclass(eq=False)
 class Sampled:
+    """A case that was played: its summary, and its log if the games were kept."""
+
     label: str
     summary: Summary
     log: Log | None = None
     series: str = ""
     position: float | None = None
-    notes: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # warnings that the log alone does not give
 
     @property
     def manifest(self) -> Manifest:
@@ -70,23 +73,19 @@ class Sampled:
         return in_words(self.estimate(name), rate=self.metrics[name].rate)
 
     def size_in_words(self) -> str:
-        size = f"{self.summary.games:,} games"
+        size = counted(self.summary.games, "game")
         if self.manifest.rotations > 1:
-            size += f" ({self.summary.deals:,} deals, seats rotated)"
+            size += f" ({counted(self.summary.deals, 'deal')}, seats rotated)"
         return f"{size}, seed {self.manifest.seed}"
 
     def warnings(self, shown: Sequence[str]) -> list[str]:
-        warnings, summary = list(self.notes), self.summary
-        if self.log and self.log.deals < self.log.wanted:
-            warnings.append(
-                f"The run is unfinished: it has {summary.games:,} of "
-                f"{self.log.wanted * self.manifest.rotations:,} games. Run its command again to "
-                "go on."
-            )
+        """What a reader must know before trusting the metrics that are `shown`."""
+        warnings, summary = self.notes + self._unfinished(), self.summary
         for name, metric in self.metrics.items():
             if metric.alarm and summary.moments[name].total:
-                count = f"{round(self.estimate(name).mean * summary.games):,} of {summary.games:,}"
-                warnings.append(f"{count} games {metric.alarm}.")
+                count = round(self.estimate(name).mean * summary.games)
+                alarm = re.sub(r"^were\b", "was", metric.alarm) if count == 1 else metric.alarm
+                warnings.append(f"{count:,} of {counted(summary.games, 'game')} {alarm}.")
             if metric.widened_by and summary.moments[metric.widened_by].total:
                 warnings.append(
                     f"{self.words(metric.widened_by)} of the deals were left undecided. "
@@ -97,11 +96,21 @@ class Sampled:
             if metric.name in shown and is_seen and not summary.is_trusted(metric):
                 warnings.append(
                     f"The interval of {metric.name} cannot be trusted: its effective sample size "
-                    "is "
-                    f"{summary.moments[metric.name].effective_size:.0f}, below {FEWEST_EFFECTIVE}. "
-                    "Play more games."
+                    f"is {summary.moments[metric.name].effective_size:.0f}, below "
+                    f"{FEWEST_EFFECTIVE}. Play more games."
                 )
         return warnings + (self._no_wins() if self.manifest.metrics[0].name in shown else [])
+
+    def _unfinished(self) -> list[str]:
+        if self.log is None or 0 < self.log.wanted <= self.log.deals:
+            return []
+        if self.log.wanted:
+            wanted = self.log.wanted * self.manifest.rotations
+            state = f"it has {self.summary.games:,} of {wanted:,} games"
+        else:  # an open-ended run states its number of games only when it ends
+            goal = "its time was up" if self.manifest.alpha == ALPHA else "it reached its precision"
+            state = f"it stopped at {counted(self.summary.games, 'game')}, before {goal}"
+        return [f"The run is unfinished: {state}. Run its command again to go on."]
 
     def _no_wins(self) -> list[str]:
         manifest, lead = self.manifest, self.manifest.metrics[0]
@@ -112,17 +121,20 @@ class Sampled:
         return [f"No game counted for “{lead.label}”, so only an upper limit is known. {hint}"]
 
     def figures_of(self, name: str) -> dict[str, float]:
+        """One metric's estimate as a flat record."""
         figures = asdict(self.estimate(name))
         if self.manifest.weighted:
             figures["effective_sample_size"] = self.summary.moments[name].effective_size
         return figures
 
     def frame(self) -> pd.DataFrame:
+        """A row for each metric."""
         rows = {name: self.figures_of(name) for name in self.metrics}
         frame = pd.DataFrame.from_dict(rows, orient="index").rename_axis("metric")
         return frame.assign(games=self.summary.games, seed=self.manifest.seed)
 
     def data(self) -> dict[str, Any]:
+        """The case as `--json` prints it."""
         manifest = self.manifest
         return {
             "label": self.label,
@@ -141,7 +153,7 @@ Case = Sampled | Exact
 
 
 def main_metrics(manifest: Manifest) -> list[Column]:
-    """The headline ones, and the first unless it only tells like players' seats apart."""
+    """The metrics shown by default: the headline ones, and the first if policies differ."""
     headline = [each for each in manifest.metrics if each.headline]
     is_even = headline and all(each == manifest.policies[0] for each in manifest.policies)
     return headline if is_even or manifest.metrics[0].headline else [manifest.metrics[0], *headline]
@@ -162,6 +174,7 @@ def metrics_frame(cases: Sequence[Case]) -> pd.DataFrame:
 
 
 def glossary(metrics: Iterable[Column]) -> str:
+    """A sentence for each metric whose label needs explaining."""
     return " ".join(f"{each.label}: {each.meaning}." for each in metrics if each.meaning)
 
 

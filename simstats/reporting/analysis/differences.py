@@ -1,5 +1,6 @@
 """Paired differences between logs, read side by side."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
@@ -13,7 +14,6 @@ from simstats.stats.intervals import Estimate, rate_estimate
 from simstats.stats.paired import Difference, Pairs, paired_difference
 
 DEALS_AT_A_TIME = 2**17
-NO_DIFFERENCE = Difference(Estimate.exact(0.0), 0.0, float("nan"))
 
 Differences = dict[str, dict[str, Difference]]  # by case and metric
 
@@ -21,7 +21,7 @@ Differences = dict[str, dict[str, Difference]]  # by case and metric
 def differences_from(
     baseline: Sampled, variants: Sequence[Sampled], names: Sequence[str]
 ) -> Differences:
-    """The intervals hold for all the differences together (Bonferroni's correction)."""
+    """Each variant less the baseline, with intervals that hold all together (Bonferroni)."""
     shared = {
         each.label: [name for name in names if name in each.metrics and name in baseline.metrics]
         for each in variants
@@ -37,7 +37,8 @@ def _compare(
     assert baseline.log is not None and variant.log is not None
     same_setup = baseline.manifest.identity() == variant.manifest.identity()
     if same_setup and baseline.summary.deals == variant.summary.deals:
-        return dict.fromkeys(names, NO_DIFFERENCE)
+        none = Difference(Estimate.exact(0.0), 0.0, math.nan, baseline.summary.deals, 0)
+        return dict.fromkeys(names, none)
     pairs: dict[str, Pairs] = defaultdict(Pairs)
     deals = min(baseline.log.deals, variant.log.deals)
     for old, new in zip(
@@ -62,7 +63,7 @@ def _compare(
 def _widened(
     difference: Difference, baseline: Sampled, variant: Sampled, name: str, alpha: float
 ) -> Difference:
-    """Either case's undecided deals might all have been won."""
+    """The difference, allowing that either case's undecided deals might all have been won."""
 
     def undecided(case: Sampled) -> float:
         moments = case.summary.moments.get(case.metrics[name].widened_by)
@@ -81,5 +82,6 @@ def by_deal(log: Log, names: Sequence[str], deals: int) -> Iterator[dict[str, np
 
 
 def difference_data(difference: Difference) -> dict[str, float]:
-    extras = {"effect": difference.effect, "pairing_gain": difference.pairing_gain}
-    return asdict(difference.estimate) | extras
+    """A difference as one flat record, for JSON and CSV."""
+    fields = asdict(difference)
+    return fields.pop("estimate") | fields

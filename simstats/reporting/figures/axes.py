@@ -19,17 +19,19 @@ DASHES = ("-", "--", "-.", ":", (0, (7, 4)))
 
 
 def fitted(label: str, width: int, lines: int = 2) -> str:
+    """A label wrapped to `width` characters, and cut short after so many lines."""
     return "\n".join(textwrap.wrap(label, width, max_lines=lines, placeholder="…"))
 
 
 def look(index: int) -> dict[str, Any]:
-    """A series differs from its neighbours in more than colour."""
+    """The colour and dashes of a series, which differs from its neighbours in both."""
     return {"color": PALETTE[index % len(PALETTE)], "linestyle": DASHES[index % len(DASHES)]}
 
 
 def panels(
     count: int, most_columns: int, height: float, *, extra: float = 0, share_y: bool = False
 ) -> tuple[Figure, list[Axes]]:
+    """A figure with a grid of `count` axes, each `height` inches high."""
     columns = 2 if count == 4 else min(count, most_columns)
     rows = math.ceil(count / columns)
     figure = new_figure(rows * height + extra)
@@ -42,6 +44,7 @@ def panels(
 
 
 def legend_height(labels: Sequence[str]) -> float:
+    """The inches that `add_legend` will take."""
     return 0.25 * math.ceil(len(labels) / _legend_columns(labels)) if len(labels) > 1 else 0
 
 
@@ -70,10 +73,12 @@ def format_axis(axis: Any, *, rate: bool, ticks: int = 5) -> None:
 
 
 def name_rows(axes: Axes, labels: Sequence[str], width: int = 30) -> None:
+    """Label the rows of a chart from the top down."""
     axes.set_yticks(range(len(labels)), [fitted(label, width) for label in labels])
     axes.set_ylim(len(labels) - 0.5, -0.5)
     axes.tick_params(axis="y", length=0)
 
 
 def row_height(labels: Sequence[str], width: int = 30) -> float:
+    """The inches that a row needs for its label."""
     return 0.38 if max(map(len, labels)) > width else 0.27

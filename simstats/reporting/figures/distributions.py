@@ -76,7 +76,7 @@ def histograms(title: str, spreads: Mapping[str, Spread]) -> Figure:
 
 
 def boxes(title: str, spreads: Mapping[str, Spread], log: bool) -> Figure:
-    """For more cases, or a wider range, than overlaid curves can bear."""
+    """Box plots, for more cases or a wider range than overlaid curves can bear."""
     labels = list(spreads)
     figure = new_figure(len(labels) * row_height(labels) + 0.7)
     axes = figure.subplots()

@@ -30,6 +30,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Panel:
+    """One metric's estimates, drawn on one pair of axes."""
+
     title: str
     rate: bool
     estimates: Sequence[Estimate | None]  # one a case
@@ -152,6 +154,7 @@ def curves(
 
 
 def convergence(title: str, rate: bool, path: Mapping[int, Estimate]) -> Figure:
+    """A running estimate and its interval, by the number of deals played."""
     figure = new_figure(2.8)
     axes, deals = figure.subplots(), list(path)
     mean, low, high = np.array([(each.mean, each.low, each.high) for each in path.values()]).T
@@ -167,6 +170,7 @@ def convergence(title: str, rate: bool, path: Mapping[int, Estimate]) -> Figure:
 
 
 def win_matrix(names: Sequence[str], wins: Mapping[tuple[int, int], Estimate]) -> Figure:
+    """A heat map of how often each row's policy beats each column's."""
     figure = new_figure(0.62 * len(names) + 1.1)
     axes, rates = figure.subplots(), np.full((len(names), len(names)), np.nan)
     for (row, column), estimate in wins.items():

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from simstats.game.contract import Playthrough
-from simstats.style import new_figure, styled
+from simstats.style import new_figure, no_glyph_warnings, styled
 
 MOST_ROUNDS_DRAWN = 6
 FRAME_INCHES, FRAME_DPI = 6.5, 90
@@ -17,6 +17,7 @@ FRAME_MILLISECONDS, LAST_FRAME_MILLISECONDS = 600, 3000
 
 
 def stills(playthrough: Playthrough, rounds: Sequence[int]) -> Figure:
+    """The table at the end of each of the first few `rounds`."""
     rounds = rounds[:MOST_ROUNDS_DRAWN]
     columns = min(2, len(rounds))
     rows = math.ceil(len(rounds) / columns)
@@ -41,7 +42,8 @@ def animation(playthrough: Playthrough, steps: Sequence[int]) -> bytes:
 
     def frame(step: int) -> Image.Image:
         buffer = io.BytesIO()
-        styled(partial(draw, step)).savefig(buffer, format="png", dpi=FRAME_DPI)
+        with no_glyph_warnings():
+            styled(partial(draw, step)).savefig(buffer, format="png", dpi=FRAME_DPI)
         return Image.open(buffer).convert("RGB").quantize(dither=Image.Dither.NONE)
 
     pauses = [

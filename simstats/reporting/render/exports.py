@@ -1,13 +1,17 @@
 """Figures and tables as the bytes of files."""
 
+from __future__ import annotations
+
 import io
 import re
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
-from matplotlib import rc_context
-from matplotlib.figure import Figure
-from PIL import Image
+
+from simstats.style import no_glyph_warnings
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 PNG_DPI = 160
 # Without a date, the same logs give the same files.
@@ -17,8 +21,12 @@ NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
 
 
 def figure_bytes(figure: Figure, kind: str) -> bytes:
+    """A figure as a "png", "svg" or "pdf" file."""
+    from matplotlib import rc_context  # slow to import, and most runs draw nothing
+    from PIL import Image
+
     buffer = io.BytesIO()
-    with rc_context({"svg.hashsalt": "simstats", "text.parse_math": False}):
+    with rc_context({"svg.hashsalt": "simstats", "text.parse_math": False}), no_glyph_warnings():
         figure.savefig(buffer, format=kind, dpi=PNG_DPI, metadata=METADATA.get(kind))
     if kind != "png":
         return buffer.getvalue()
@@ -32,12 +40,12 @@ def figure_bytes(figure: Figure, kind: str) -> bytes:
 
 
 def csv_bytes(frame: pd.DataFrame) -> bytes:
-    """With a byte-order mark, by which spreadsheets know UTF-8."""
+    """A table as CSV, with a byte-order mark, by which spreadsheets know UTF-8."""
     safe = frame.map(_as_text).rename(columns=_as_text)
     return safe.to_csv(index=False, lineterminator="\n").encode("utf-8-sig")
 
 
 def _as_text(cell: object) -> object:
-    """A spreadsheet would run text that starts like a formula."""
+    """The cell, quoted if it starts like a formula, which a spreadsheet would run."""
     is_risky = isinstance(cell, str) and FORMULA_START.match(cell) and not NUMBER.fullmatch(cell)
     return f"'{cell}" if is_risky else cell

@@ -20,6 +20,7 @@ MOST_VALUES = 60
 
 
 def describe_breakdown(cases: Sequence[Sampled], metric: Column, by: str) -> Exhibit:
+    """The mean of `metric` for each value of the metric named `by`, in each case."""
     key = next(each.label for each in cases[0].manifest.metrics if each.name == by)
     title = f"{metric.label} by {lower_first(key)}"
     found = {case.label: _split(case, metric, by) for case in cases}

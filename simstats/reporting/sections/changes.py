@@ -14,15 +14,18 @@ from simstats.reporting.analysis.differences import Differences, difference_data
 from simstats.reporting.figures import estimates
 from simstats.stats.intervals import Estimate
 from simstats.stats.paired import Difference
-from simstats.stats.wording import change_and_interval, number, values_alike
+from simstats.stats.wording import change_and_interval, counted, number, values_alike
 from simstats.style import PALETTE
 
 EFFECT_WORDS = ((0.8, "large"), (0.5, "medium"), (0.2, "small"), (0.0, "tiny"))  # after Cohen
 MOST_CHANGES_TOLD = 3
 MOST_CASES_TOLD = 8
+MOST_GAIN_TOLD = 100  # nobody would have played the games that a larger gain stands for
 
 
 class Changes:
+    """The findings, chart and tables of each variant's differences from the first case."""
+
     def __init__(
         self, cases: Sequence[Sampled], shown: Mapping[str, Column], differences: Differences
     ) -> None:
@@ -30,7 +33,7 @@ class Changes:
         self.variants = [case for case in cases if differences.get(case.label)]
 
     def findings(self, swept: str) -> list[str]:
-        """Of a sweep, only the last case of each curve is told."""
+        """A sentence for each variant, or in a sweep for the last of each curve."""
         told = (
             list({each.series: each for each in self.variants}.values()) if swept else self.variants
         )
@@ -79,7 +82,7 @@ class Changes:
             if difference.is_clear
         ]
         if not changes:
-            return f"{opening} makes no clear difference."
+            return f"{opening} {_lack_of_change(list(self.differences[case.label].values()))}."
         *others, last = changes[:MOST_CHANGES_TOLD]
         return f"{opening} changes {', '.join(others)}{' and ' * bool(others)}{last}."
 
@@ -103,11 +106,11 @@ class Changes:
                 exact.append(
                     {"case": case.label, "metric": metric.name, **difference_data(difference)}
                 )
+        together = f" The intervals hold together, for all {len(shown)} changes." * (len(shown) > 1)
         note = (
-            f"From {baseline.size_in_words()}. The intervals hold together, for all {len(shown)} "
-            "changes. Effect is the change in standard deviations of one deal's result; “unclear” "
-            "means that there may be no change. pp: percentage points. "
-            f"{glossary(self.shown.values())}"
+            f"From {baseline.size_in_words()}.{together} Effect is the change in standard "
+            "deviations of one deal's result; “unclear” means that there may be no change. "
+            f"pp: percentage points. {glossary(self.shown.values())}"
         )
         return Table(
             f"Changes from {baseline.label}", pd.DataFrame(shown), pd.DataFrame(exact), note.strip()
@@ -122,15 +125,19 @@ class Changes:
         if not (gains := self._gains(self.variants)):
             return []
         gain, games = statistics.median(gains), min(case.summary.games for case in self.cases)
-        if gain < 1.005:
+        if gain > MOST_GAIN_TOLD:
+            return [
+                "Playing the same deals in every case was decisive: for the median change, "
+                f"separate deals would need over {MOST_GAIN_TOLD} times as many games."
+            ]
+        if gain < 1.005 or (gain - 1) * games < 2:
             return [
                 "Playing the same deals in every case saved no games here: play soon goes "
                 "different ways."
             ]
         return [
             f"Playing the same deals in every case saved about {_saved(gain, games)} games a "
-            "case: for the "
-            f"median change, separate deals would need {gain:,.2f} times as many."
+            f"case: for the median change, separate deals would need {gain:,.2f} times as many."
         ]
 
     def _pairing_table(self) -> list[Table]:
@@ -152,19 +159,51 @@ class Changes:
 
 
 def change_in_words(difference: Difference, metric: Column) -> str:
+    """A difference as it follows "changes by", with its interval and any caveat in brackets."""
     change, interval = change_and_interval(difference.estimate, rate=metric.rate)
-    return f"{change.replace(' pp', ' percentage points')} ({interval})"
+    remarks = "; ".join(filter(None, [interval, _caveat(difference)]))
+    return f"{change.replace(' pp', ' percentage points')} ({remarks})"
+
+
+def _caveat(difference: Difference) -> str:
+    """What a difference rests on, if that is few differing deals or none."""
+    deals = counted(difference.deals, "deal")
+    if difference.is_unseen:
+        return f"no difference seen in {deals}"
+    if not difference.rests_on_few:
+        return ""
+    if difference.differing_deals == difference.deals:
+        return f"rests on only {deals}"
+    return f"seen in only {difference.differing_deals} of {deals}"
+
+
+def _lack_of_change(differences: Sequence[Difference]) -> str:
+    most = max(differences, key=lambda each: each.differing_deals)
+    deals = counted(most.deals, "deal")
+    if most.is_unseen:
+        return f"gave the same results: no difference seen in {deals}"
+    if most.rests_on_few and most.differing_deals < most.deals:
+        return (
+            f"makes no clear difference: no metric differed in more than {most.differing_deals} "
+            f"of {deals}"
+        )
+    return "makes no clear difference"
 
 
 def _saved(gain: float, games: int) -> str:
-    return number(float(f"{max(0, gain - 1) * games:.2g}"), 0)
+    saved = number(float(f"{max(0, min(gain, MOST_GAIN_TOLD) - 1) * games:.2g}"), 0)
+    return f"over {saved}" if gain > MOST_GAIN_TOLD else saved
 
 
 def _effect_in_words(difference: Difference) -> str:
-    if not difference.is_clear:
-        return "none" if difference.estimate.reach == 0 else "unclear"
-    word = next(word for size, word in EFFECT_WORDS if abs(difference.effect) >= size)
-    return f"{number(difference.effect, 2, signed=True)} {word}"
+    caveat = _caveat(difference)
+    if difference.is_unseen:
+        return caveat
+    effect = "unclear"
+    if difference.is_clear:
+        word = next(word for size, word in EFFECT_WORDS if abs(difference.effect) >= size)
+        effect = f"{number(difference.effect, 2, signed=True)} {word}"
+    return f"{effect}, {caveat}" if caveat else effect
 
 
 def _standardised(difference: Difference | None) -> Estimate | None:

@@ -24,6 +24,8 @@ MOST_COLUMNS = 5
 
 
 class Comparison:
+    """The description of several cases: an overview, their changes and their spreads."""
+
     def __init__(
         self,
         cases: Sequence[Case],

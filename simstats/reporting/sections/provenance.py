@@ -25,6 +25,7 @@ def rules_in_words(manifest: Manifest) -> str:
 
 
 def title_of(manifest: Manifest) -> str:
+    """A set-up in one line: the game, its rules and who played."""
     rules, method = rules_in_words(manifest), f", {manifest.method} sampling" * manifest.weighted
     return f"{manifest.game}{f' ({rules})' * bool(rules)} played by {manifest.policy_label}{method}"
 
@@ -38,10 +39,12 @@ def _distinct(sections: Sequence[Section]) -> list[Sampled]:
 
 
 def run_command(case: Sampled) -> str:
+    """The command that plays a case again."""
     return command_line(case.manifest, "run", case.summary.deals)
 
 
 def setup_tables(sections: Sequence[Section]) -> list[Table]:
+    """The table of every distinct case, if any was played."""
     cases = _distinct(sections)
     if not cases:
         return []
@@ -70,6 +73,7 @@ def _full_rules(case: Sampled) -> str:
 
 
 def setup_notes(sections: Sequence[Section]) -> list[str]:
+    """Each game's options in full, and the versions and hashes behind the report."""
     manifests = [case.manifest for case in _distinct(sections)]
     notes = [
         f"{each.game} was played by simstats {each.package_version} "
@@ -92,6 +96,7 @@ def setup_notes(sections: Sequence[Section]) -> list[str]:
 
 
 def commands(sections: Sequence[Section], overall: str) -> list[str]:
+    """The commands that reproduce a report: `overall` if given, or else one for each case."""
     lines = [overall] if overall else list(map(run_command, _distinct(sections)))
     exact = (case for section in sections for case in section.cases if isinstance(case, Exact))
     lines += [str(case.solution["command"]) for case in exact if "command" in case.solution]

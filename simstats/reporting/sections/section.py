@@ -27,14 +27,18 @@ SAMPLE_DEALS = 500_000  # of each case, for a game's own analyses
 
 @dataclass
 class Section:
+    """One part of a report: what it shows, and the cases and differences behind that."""
+
     title: str
     text: str
     exhibit: Exhibit
     cases: Sequence[Case] = ()
     shown: Sequence[str] = ()  # the names of the metrics that it is about
     differences: Differences = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)  # warnings that belong to no one case
 
     def data(self) -> dict[str, Any]:
+        """The section as `--json` prints it."""
         cases = [case.data() for case in self.cases]
         for case in cases:
             if found := self.differences.get(case["label"]):
@@ -43,6 +47,7 @@ class Section:
 
 
 def make_section(how: Presentation, cases: Sequence[Case]) -> Section:
+    """Analyse some cases and describe them in the way that `how` asks for."""
     sampled = [case for case in cases if isinstance(case, Sampled)]
     shown = _shown_metrics(cases, how.metrics)
     section = Section(how.title, how.text, Exhibit(), cases, [metric.name for metric in shown])
@@ -89,7 +94,7 @@ def _shown_metrics(cases: Sequence[Case], wanted: Sequence[str]) -> list[Column]
 
 
 def _common(versions: Sequence[Column]) -> Column:
-    """A label that names one case's policy would be wrong for the others."""
+    """One description of a metric for all cases: a label must not name just one's policy."""
     first = versions[0]
     by_policy = re.fullmatch(r"(.+)_policy_(\d)", first.name)
     if by_policy and any(each.label != first.label for each in versions):
@@ -99,6 +104,7 @@ def _common(versions: Sequence[Column]) -> Column:
 
 
 def _worded(sentence: str, section: Section) -> str:
+    """An author's sentence with its numbers filled in."""
     cases = {case.label: case for case in section.cases}
 
     def words(label: str, name: str, is_change: bool) -> str:

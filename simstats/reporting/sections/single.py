@@ -16,6 +16,7 @@ MOST_FINDINGS = 4
 
 
 def describe_case(case: Sampled, shown: Sequence[Column]) -> Exhibit:
+    """The main findings of one case, with all its metrics and their distributions."""
     exhibit = Exhibit(
         findings=[_finding(case, metric) for metric in shown[:MOST_FINDINGS]],
         plots=[*_rates_plot(case), _convergence_plot(case)],
@@ -40,6 +41,7 @@ def _finding(case: Sampled, metric: Column) -> str:
 
 
 def metrics_table(case: Sampled) -> Table:
+    """Every metric of a case with its interval."""
     rows = []
     for name, metric in case.metrics.items():
         value, interval = value_and_interval(case.estimate(name), rate=metric.rate)

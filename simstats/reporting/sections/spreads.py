@@ -25,6 +25,7 @@ def describe_spreads(
     log: bool = False,
     most: int = MOST_DISTRIBUTIONS,
 ) -> Exhibit:
+    """A chart and a table of quantiles for the first `most` shown metrics that are not rates."""
     exhibit = Exhibit()
     for metric in [each for each in shown if not each.rate][:most]:
         spreads = {

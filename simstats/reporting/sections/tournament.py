@@ -19,6 +19,7 @@ BLOCKS = 500
 
 
 def describe_tournament(cases: Sequence[Sampled]) -> Exhibit:
+    """Ratings and a win matrix, from a case for every pair of policies."""
     pairs = [[policy.label for policy in case.manifest.policies] for case in cases]
     names = list(dict.fromkeys(name for pair in pairs for name in pair))
     pairings = [(names.index(first), names.index(second)) for first, second in pairs]
