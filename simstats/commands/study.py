@@ -212,7 +212,9 @@ def _check_presentation(how: Presentation, cases: Sequence[PlannedCase]) -> None
     """Refuse metrics, findings or analyses that the cases lack, and mend their spelling."""
     manifests = [case.setup.manifest for case in cases if case.setup]
     by_case = {
-        label: [each.name for each in case.setup.manifest.metrics] if case.setup else ["win"]
+        label: [each.name for each in case.setup.manifest.metrics]
+        if case.setup
+        else [each.metric.name for each in case.variant.game.exact_rates]
         for label, case in zip(distinct([case.variant.label for case in cases]), cases, strict=True)
     }
     names = dict.fromkeys(name for each in by_case.values() for name in each)

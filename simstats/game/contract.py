@@ -38,6 +38,15 @@ class Metric:
 
 
 @dataclass(frozen=True)
+class ExactRate:
+    """A rate that a solution gives exactly, so that it can stand beside the sampled ones."""
+
+    metric: Metric
+    count: str  # the keys of its numerator
+    total: str  # and its denominator in the solution
+
+
+@dataclass(frozen=True)
 class Policy:
     """A built-in policy. Its functions are named as 'module:name' and imported when needed."""
 
@@ -121,6 +130,7 @@ class Game(ABC):
     methods: Sequence[str] = ("plain",)
     details: Sequence[str] = ()  # finer tables that a log can have, such as "moves"
     solve_options: Sequence[Option] = ()  # options that only `solve` takes
+    exact_rates: Sequence[ExactRate] = ()
     analyses: Mapping[str, Callable[[Sequence[Sample]], Exhibit]] = {}  # for studies, by name
 
     def seats(self, rules: Rules) -> int:

@@ -8,19 +8,18 @@ from typing import Any
 
 import pandas as pd
 
-from simstats.game.registry import all_games
+from simstats.game.contract import ExactRate
+from simstats.game.registry import all_games, find_game
 from simstats.logs.manifest import Column, Manifest
 from simstats.logs.reading import Log
 from simstats.logs.summary import Summary
 from simstats.stats.intervals import ALPHA, FEWEST_EFFECTIVE, Estimate
 from simstats.stats.wording import counted, in_words, value_and_interval
 
-EXACT_WIN = Column(name="win", label="Deals won", rate=True, headline=True)
-
 
 @dataclass
 class Exact:
-    """A solved case. If the answer counts deals won, it can stand among sampled win rates."""
+    """A solved case. With the game's exact rates, it can stand among sampled cases."""
 
     label: str
     game: str
@@ -30,14 +29,29 @@ class Exact:
 
     @property
     def metrics(self) -> dict[str, Column]:
-        return {"win": EXACT_WIN} if {"deals_won", "deals"} <= self.solution.keys() else {}
+        return {name: Column(**asdict(rate.metric)) for name, rate in self._rates.items()}
+
+    @property
+    def _rates(self) -> dict[str, ExactRate]:
+        rates = find_game(self.game).exact_rates
+        return {
+            each.metric.name: each
+            for each in rates
+            if {each.count, each.total} <= self.solution.keys()
+        }
+
+    def fraction(self, name: str) -> tuple[int, int]:
+        """A rate's numerator and denominator."""
+        rate = self._rates[name]
+        return self.solution[rate.count], self.solution[rate.total]
 
     def estimate(self, name: str) -> Estimate:
-        return Estimate.exact(self.solution["deals_won"] / self.solution["deals"])
+        count, total = self.fraction(name)
+        return Estimate.exact(count / total)
 
     def words(self, name: str) -> str:
         value, _ = value_and_interval(self.estimate(name), rate=True)
-        return f"{value} (exactly {self.solution['deals_won']:,} of {self.solution['deals']:,})"
+        return "{} (exactly {:,} of {:,})".format(value, *self.fraction(name))
 
     def data(self) -> dict[str, Any]:
         return {"label": self.label, "game": self.game, "solution": self.solution}

@@ -1,14 +1,17 @@
 """The two patiences: their options, metrics and policies."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from simstats.errors import InputError
 from simstats.exhibits import Exhibit
-from simstats.game.contract import Effort, Engine, Game, Metric, Policy, Sample
+from simstats.game.contract import Effort, Engine, ExactRate, Game, Metric, Policy, Sample
 from simstats.game.options import Choice, Flag, Rules, Whole
 
 POLICIES = "simstats.games.tantrix.patience.policies"
+
+WIN = Metric("win", "Deals won", rate=True, headline=True)
 
 RANDOM = Policy("random", "Any legal placement.", f"{POLICIES}.baselines:random")
 GREEDY = Policy(
@@ -81,7 +84,7 @@ class Patience(Game):
     def metrics(self, rules: Rules) -> Sequence[Metric]:
         undecided = "undecided" if _sees_whole_stack(rules) else ""
         metrics = [
-            Metric("win", "Deals won", rate=True, headline=True, widened_by=undecided),
+            replace(WIN, widened_by=undecided),
             Metric("longest", "Longest line", headline=True),
             Metric("first_tile", "First tile", category=True),
         ]
@@ -135,6 +138,7 @@ class LoopPatience(Patience):
     loop = True
     policies = (RANDOM, GREEDY, CAREFUL, PLANNER, PERFECT, _clairvoyant("loop"))
     methods = ("plain", "importance")
+    exact_rates = (ExactRate(WIN, "deals_won", "deals"),)
 
     def solve(self, rules: Rules, given: Rules, effort: Effort) -> dict[str, Any]:
         from simstats.games.tantrix.patience.exact.solver import solve
