@@ -56,7 +56,8 @@ SETTINGS = (SET, PLAYERS, COLOUR)
 POLICY = Flag(
     "policy",
     "P[,P...]",
-    "One for all seats or one a seat: a name, file.py:name or module:name, with any (key=value).",
+    "One for all seats, one against a field of another, or one a seat: a name, file.py:name or "
+    "module:name, with any (key=value).",
     Kind.REPEATED,
     read=once,
 )

@@ -27,12 +27,12 @@ from simstats.simulation.setup import setting_text
 from simstats.simulation.stopping import Goal
 from simstats.studies.cases import (
     PlannedCase,
-    Variant,
     check_case_count,
     combine,
     pairings,
     plan_sampled,
 )
+from simstats.studies.factors import Variant
 from simstats.studies.plans import Plan, carry_out
 from simstats.studies.study_file import CaseText, SectionText, StudyText, read_study
 
@@ -171,9 +171,10 @@ class _SectionPlanner:
             name = match_name(
                 "numeric option",
                 self.section.along,
-                [key for key in rules if type(rules[key]) is int],
+                [key for key in rules if type(rules[key]) in (int, float)],
             )
             variant.series, variant.position = variant.label, rules[name]
+            variant.swept = {name: rules[name]}
             variant.label = f"{variant.label}, {name}={rules[name]}"
         return name
 

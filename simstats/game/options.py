@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from simstats.errors import InputError, quote, unknown
-from simstats.inputs.values import flag, items, match_name, whole_number
+from simstats.inputs.values import flag, items, match_name, real_number, whole_number
 
 Rules = Mapping[str, Any]  # every option of a game with a checked value, fit for JSON
 
@@ -45,6 +45,20 @@ class Whole(Option):
 
     def allowed(self) -> str:
         return f"{self.low:,} to {self.high:,}"
+
+
+@dataclass(frozen=True)
+class Real(Option):
+    """A number that may have a fraction, such as a policy's weight."""
+
+    low: float
+    high: float
+
+    def parse(self, value: object) -> float:
+        return real_number(self.name, value, self.low, self.high)
+
+    def allowed(self) -> str:
+        return f"any number from {self.low:,g} to {self.high:,g}"
 
 
 @dataclass(frozen=True)

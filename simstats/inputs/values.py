@@ -47,6 +47,18 @@ def whole_number(name: str, value: object, low: int, high: int) -> int:
     return int(number)
 
 
+def real_number(name: str, value: object, low: float, high: float) -> float:
+    """A number within a range, with or without a fraction.
+
+    >>> [real_number("caution", text, -1, 1) for text in ("0.25", "-1", "1e-3")]
+    [0.25, -1.0, 0.001]
+    """
+    number = value if isinstance(value, float) else _number(value)
+    if number is None or not low <= float(number) <= high:
+        raise InputError(f"{name} must be a number from {low:,g} to {high:,g}, not {quote(value)}.")
+    return float(number) + 0.0  # -0.0 would get a log of its own
+
+
 def flag(name: str, value: object) -> bool:
     """True or false, also as yes or no, on or off, 1 or 0."""
     text = str(value).strip().lower()
@@ -81,7 +93,7 @@ def quantity(name: str, value: object, units: dict[str, float], example: str) ->
 def _number(value: object) -> Decimal | None:
     if isinstance(value, bool) or not isinstance(value, str | numbers.Real):
         return None
-    text = " ".join(str(value).lower().replace("_", "").split())
+    text = " ".join(str(value).lower().replace("_", "").replace("−", "-").split())
     if GROUPED.fullmatch(text):
         text = re.sub("[, ]", "", text)
     found = NUMBER.fullmatch(text) if len(text) <= 40 else None

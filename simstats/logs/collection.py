@@ -21,6 +21,7 @@ class CaseEntry(BaseModel):
     solution: dict[str, Any] | None = None  # and an exact one its answer
     series: str = ""  # in a sweep: the curve that the case is on,
     position: float | None = None  # and where
+    swept: dict[str, Any] = {}  # the value of each option or parameter that was swept
     notes: list[str] = []
 
 

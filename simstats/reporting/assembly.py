@@ -130,7 +130,9 @@ def _partial_sections(how: Presentation, cases: Sequence[Case]) -> list[Section]
 
 def _case(folder: Path, entry: CaseEntry, entries: Sequence[CaseEntry], known: Known) -> Case:
     if entry.folder is None:
-        return Exact(entry.label, entry.game, entry.solution or {}, entry.series, entry.position)
+        return Exact(
+            entry.label, entry.game, entry.solution or {}, entry.series, entry.position, entry.swept
+        )
     if not (folder / entry.folder).exists():
         raise InputError(
             f"The log {folder / entry.folder} of the case {quote(entry.label)} is missing. {REPAIR}"
@@ -140,7 +142,7 @@ def _case(folder: Path, entry: CaseEntry, entries: Sequence[CaseEntry], known: K
     if key not in known:
         known[key] = log.summarise()
     notes = entry.notes + _unused_games(log, [each for each in entries if each.folder == key[0]])
-    return Sampled(entry.label, known[key], log, entry.series, entry.position, notes)
+    return Sampled(entry.label, known[key], log, entry.series, entry.position, notes, entry.swept)
 
 
 def _unused_games(log: Log, users: Sequence[CaseEntry]) -> list[str]:

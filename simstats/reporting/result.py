@@ -14,7 +14,7 @@ import pandas as pd
 
 from simstats.exhibits import Plot, Table
 from simstats.inputs.files import user_path
-from simstats.reporting.analysis.cases import Sampled, metrics_frame
+from simstats.reporting.analysis.cases import Sampled, metrics_frame, with_swept_values
 from simstats.reporting.analysis.differences import difference_data
 from simstats.reporting.render.folder import replace_report, report_folder
 from simstats.reporting.render.names import PAGE, file_names
@@ -87,7 +87,8 @@ class Result:
                 for name, each in found.items()
             ]
             if rows:
-                frames[section.title] = pd.DataFrame(rows).set_index(["case", "metric"])
+                frame = pd.DataFrame(rows).set_index(["case", "metric"])
+                frames[section.title] = with_swept_values(frame, section.cases)
         return self._by_section(frames)
 
     @property

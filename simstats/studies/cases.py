@@ -10,27 +10,15 @@ from typing import Any
 
 from simstats.errors import InputError
 from simstats.game.contract import Game
-from simstats.game.options import Option, Several, parse_settings
-from simstats.inputs.values import items, match_name, setting_text
-from simstats.simulation.players import Player, Seating, find_players, tell_apart
+from simstats.game.options import parse_settings
+from simstats.inputs.values import items, setting_text
+from simstats.simulation.players import Seating, find_players, tell_apart
 from simstats.simulation.rulebook import Rulebook, RulesSource, find_rulebook
 from simstats.simulation.setup import Setup, make_setup
 from simstats.simulation.stopping import Goal
+from simstats.studies.factors import Factor, Variant, find_factor, varied
 
 MOST_CASES = 200
-
-
-@dataclass
-class Variant:
-    """A case as the user described it. `series` and `position` place it on a sweep's curve."""
-
-    label: str
-    game: Game
-    rulebook: Rulebook
-    settings: dict[str, Any]
-    players: Sequence[Player] = ()
-    series: str = ""
-    position: float | None = None
 
 
 @dataclass
@@ -57,46 +45,40 @@ def combine(
     sweep: Mapping[str, object],
     base: Path = Path(),
 ) -> tuple[list[Variant], str]:
-    """Every combination, labelled by what varies, and the option to draw curves along, if any."""
+    """Every combination, labelled by what varies, and the factor to draw curves along, if any."""
     if not isinstance(sweep, Mapping):
-        raise InputError("sweep takes a dict from options to their values.")
-    options = {option.name: option for option in game.options}
-    lists = {
-        match_name("option", key, options): _swept_values(key, each) for key, each in sweep.items()
-    }
-    if len(lists) < len(sweep):
-        raise InputError("An option is swept twice.")
-    check_case_count(len(rules) * len(policies) * math.prod(map(len, lists.values())))
+        raise InputError("sweep takes a dict from options or parameters to their values.")
+    lists = [_swept_values(key, each) for key, each in sweep.items()]
+    check_case_count(len(rules) * len(policies) * math.prod(map(len, lists)))
     fixed = parse_settings(game.options, settings)
-    if both := fixed.keys() & lists.keys():
-        raise InputError(f"The option {min(both)} is both set and swept.")
-    axes = [
-        [(name, _parse_swept(options[name], value)) for value in values]
-        for name, values in lists.items()
-    ]
-    along = next(
-        (
-            axis[0][0]
-            for axis in reversed(axes)
-            if len(axis) > 1 and _position(axis[0][1]) is not None
-        ),
-        "",
-    )
     rulebooks = [find_rulebook(game, each, base) for each in rules]
     seatings = [find_players(game, each, base) for each in policies]
     tell_apart([player for players in seatings for player in players])
+    factors = [find_factor(game, key, seatings) for key in sweep]
+    names = [factor.name for factor in factors]
+    if len(set(names)) < len(names):
+        raise InputError(f"{max(names, key=names.count)} is swept twice.")
+    if both := fixed.keys() & names:
+        raise InputError(f"The option {min(both)} is both set and swept.")
+    axes = [
+        [(factor, factor.parse(value)) for value in values]
+        for factor, values in zip(factors, lists, strict=True)
+    ]
+    along = next((axis[0][0].name for axis in reversed(axes) if _makes_a_curve(axis)), "")
     variants = []
-    for rulebook, players, *swept in itertools.product(rulebooks, seatings, *axes):
+    for rulebook, players, *values in itertools.product(rulebooks, seatings, *axes):
+        variant = varied(Variant("", game, rulebook, fixed, players), values)
         who = " v ".join(player.entry.label for player in players)
         words = {"": rulebook.label} if len(rules) > 1 else {}
         words |= {" ": who} if len(policies) > 1 else {}
-        words |= {name: f"{name}={setting_text(value)}" for name, value in swept}
-        series = ", ".join(text for name, text in words.items() if name != along or not along)
-        label = ", ".join(words.values()) or rulebook.label or who
-        position = _position(dict(swept)[along]) if along else None
-        variants.append(
-            Variant(label, game, rulebook, fixed | dict(swept), players, series, position)
+        words |= {name: f"{name}={setting_text(value)}" for name, value in variant.swept.items()}
+        variant.label = ", ".join(words.values()) or rulebook.label or who
+        variant.series = ", ".join(
+            text for name, text in words.items() if name != along or not along
         )
+        variant.position = _position(variant.swept[along]) if along else None
+        variants.append(variant)
+    tell_apart([player for variant in variants for player in variant.players])
     places = {(each.series, each.position) for each in variants}
     return variants, along if len(places) == len(variants) else ""
 
@@ -113,17 +95,14 @@ def _swept_values(key: str, values: object) -> list[object]:
     return listed
 
 
-def _parse_swept(option: Option, value: object) -> Any:
-    if isinstance(option, Several):
-        members = items(value.replace("/", ",") if isinstance(value, str) else value)
-        value = members * option.length if len(members) == 1 else members
-    return option.parse(value)
+def _makes_a_curve(axis: Sequence[tuple[Factor, Any]]) -> bool:
+    return len(axis) > 1 and all(_position(value) is not None for _, value in axis)
 
 
 def _position(value: Any) -> float | None:
     """Where a swept value lies on a curve's axis, if it is a number or a list of them."""
     value = value[0] if isinstance(value, list) else value
-    return float(value) if type(value) is int else None
+    return float(value) if type(value) in (int, float) else None
 
 
 def plan_sampled(variant: Variant, baseline: Variant | None, goal: Goal, **how: Any) -> PlannedCase:

@@ -155,6 +155,7 @@ def _index(plan: Plan, names: dict[str, str]) -> Collection:
                 game=variant.game.name,
                 series=variant.series,
                 position=variant.position,
+                swept=variant.swept,
                 solution=case.solution,
             )
             if case.setup:

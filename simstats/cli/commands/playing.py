@@ -33,7 +33,7 @@ COMPARE = Command(
         Flag(
             "sweep",
             "KEY=A,B,C",
-            "Try each value of an option. May repeat.",
+            "Try each value of an option or a policy's parameter. May repeat.",
             Kind.REPEATED,
             flags.RULES_PANEL,
             flags.pairs,

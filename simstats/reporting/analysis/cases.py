@@ -10,6 +10,7 @@ import pandas as pd
 
 from simstats.game.contract import ExactRate
 from simstats.game.registry import all_games, find_game
+from simstats.inputs.values import setting_text
 from simstats.logs.manifest import Column, Manifest
 from simstats.logs.reading import Log
 from simstats.logs.summary import Summary
@@ -26,6 +27,7 @@ class Exact:
     solution: dict[str, Any]
     series: str = ""
     position: float | None = None
+    swept: dict[str, Any] = field(default_factory=dict)
 
     @property
     def metrics(self) -> dict[str, Column]:
@@ -67,6 +69,7 @@ class Sampled:
     series: str = ""
     position: float | None = None
     notes: list[str] = field(default_factory=list)  # warnings that the log alone does not give
+    swept: dict[str, Any] = field(default_factory=dict)  # the values that make it a case
 
     @property
     def manifest(self) -> Manifest:
@@ -184,7 +187,21 @@ def metrics_frame(cases: Sequence[Case]) -> pd.DataFrame:
         )
         for case in cases
     ]
-    return pd.concat(frames, keys=[case.label for case in cases], names=["case"])
+    frame = pd.concat(frames, keys=[case.label for case in cases], names=["case"])
+    return with_swept_values(frame, cases)
+
+
+def with_swept_values(frame: pd.DataFrame, cases: Sequence[Case]) -> pd.DataFrame:
+    """A frame that is indexed by case, with a further column for each thing that was swept."""
+    swept = {case.label: case.swept for case in cases}
+    columns = {}
+    for name in dict.fromkeys(name for values in swept.values() for name in values):
+        values = (swept[label].get(name) for label in frame.index.get_level_values("case"))
+        is_taken = name in frame or name in ("section", *frame.index.names)
+        columns[f"swept_{name}" if is_taken else name] = [
+            setting_text(each) if isinstance(each, list | dict) else each for each in values
+        ]
+    return frame.assign(**columns)
 
 
 def glossary(metrics: Iterable[Column]) -> str:

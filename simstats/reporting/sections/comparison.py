@@ -87,7 +87,7 @@ class Comparison:
         places = [(case.series, case.position) for case in self.cases if case.position is not None]
         exact = any(isinstance(case, Exact) for case in self.cases)
         if self.how.swept and len(places) == len(self.cases):
-            draw = partial(estimates.curves, f"Option “{self.how.swept}”", places, panels)
+            draw = partial(estimates.curves, f"Value of “{self.how.swept}”", places, panels)
             caption = "Means with 95% bands." if self.sampled else "Exact values."
             return Plot(f"{subject} by {self.how.swept}", caption, draw)
         log, labels = self.how.scale == "log", [case.label for case in self.cases]

@@ -40,7 +40,9 @@ class Section:
     def data(self) -> dict[str, Any]:
         """The section as `--json` prints it."""
         cases = [case.data() for case in self.cases]
-        for case in cases:
+        for case, source in zip(cases, self.cases, strict=True):
+            if source.swept:
+                case["swept"] = source.swept
             if found := self.differences.get(case["label"]):
                 case["differences"] = {name: difference_data(each) for name, each in found.items()}
         return {"title": self.title, "cases": cases, **self.exhibit.data}

@@ -1,0 +1,115 @@
+"""What a sweep or a search can vary: a game's options and its players' parameters."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from simstats.errors import InputError
+from simstats.game.contract import Game
+from simstats.game.options import Option, Several
+from simstats.inputs.values import items, match_name, plain
+from simstats.simulation.players import Player, tell_apart
+from simstats.simulation.rulebook import Rulebook
+
+
+@dataclass
+class Variant:
+    """A case as the user described it. `series` and `position` place it on a sweep's curve."""
+
+    label: str
+    game: Game
+    rulebook: Rulebook
+    settings: dict[str, Any]
+    players: Sequence[Player] = ()
+    series: str = ""
+    position: float | None = None
+    swept: dict[str, Any] = field(default_factory=dict)  # by the name of each factor that was set
+
+
+@dataclass(frozen=True)
+class Factor:
+    """One thing to vary. This class is for an option of the rules."""
+
+    name: str
+    option: Option  # reads a value, and has the default and any range
+
+    def parse(self, value: object) -> Any:
+        """A checked value. A list may be written with slashes, or as one member for all."""
+        if isinstance(self.option, Several):
+            members = items(value.replace("/", ",") if isinstance(value, str) else value)
+            value = members * self.option.length if len(members) == 1 else members
+        return self.option.parse(value)
+
+    def bears_on(self, players: Sequence[Player]) -> bool:
+        """Whether a case with these players has anything for this factor to set."""
+        return True
+
+    def set_in(self, variant: Variant, value: Any) -> Variant:
+        """A copy of a case with a checked value."""
+        return replace(variant, settings=variant.settings | {self.option.name: value})
+
+
+@dataclass(frozen=True)
+class PolicyFactor(Factor):
+    """A parameter of the first listed policy that has it and was not given a value for it."""
+
+    policy: str = ""  # if given, only a policy of this name counts
+
+    def bears_on(self, players: Sequence[Player]) -> bool:
+        return bool(self._owners(players))
+
+    def _owners(self, players: Sequence[Player]) -> list[int]:
+        """The places of the players whose parameter is free to vary."""
+        name = self.option.name
+        return [
+            place
+            for place, player in enumerate(players)
+            if self.policy in ("", player.entry.name)
+            and name in (each.name for each in player.options)
+            and name not in player.given
+        ]
+
+    def set_in(self, variant: Variant, value: Any) -> Variant:
+        players = list(variant.players)
+        for place in self._owners(players)[:1]:
+            players[place] = players[place].with_parameters(variant.game, {self.option.name: value})
+        return replace(variant, players=players)
+
+
+def find_factor(game: Game, key: str, seatings: Sequence[Sequence[Player]]) -> Factor:
+    """The option, parameter or POLICY.PARAMETER that a key names, looked for in that order."""
+    factors = {option.name: Factor(option.name, option) for option in game.options}
+    qualified: dict[str, Factor] = {}
+    for player in (player for players in seatings for player in players):
+        for option in player.options:
+            name = f"{player.entry.name}.{option.name}"
+            factors.setdefault(option.name, PolicyFactor(option.name, option))
+            qualified.setdefault(name, PolicyFactor(name, option, player.entry.name))
+    known = factors | qualified if "." in str(key) else factors
+    if plain(key) not in map(plain, known):
+        _point_to_policy(game, key)
+    kind = "option or parameter" if qualified else "option"
+    factor = known[key if key in known else match_name(kind, key, known)]
+    if not any(map(factor.bears_on, seatings)):
+        raise InputError(f"The parameter {factor.name} is both set and varied.")
+    return factor
+
+
+def _point_to_policy(game: Game, key: str) -> None:
+    for policy in game.policies:
+        if plain(key).removeprefix(f"{policy.name}.") in (each.name for each in policy.parameters):
+            raise InputError(
+                f"{key} is a parameter of {policy.name}, which does not play here. "
+                f"Give --policy {policy.name}."
+            )
+
+
+def varied(variant: Variant, values: Sequence[tuple[Factor, Any]]) -> Variant:
+    """A copy of a case that was not varied before, with a checked value for each factor."""
+    copy = replace(variant, swept={factor.name: value for factor, value in values})
+    for factor, value in values:
+        if factor.bears_on(variant.players) and not factor.bears_on(copy.players):
+            raise InputError(f"The parameter {factor.option.name} is varied twice.")
+        copy = factor.set_in(copy, value)
+    tell_apart(copy.players)
+    return copy
