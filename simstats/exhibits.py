@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -18,6 +18,7 @@ class Plot:
     title: str
     caption: str
     draw: Callable[[], Figure]  # called only when someone looks, under the house style
+    reflows: bool = False  # it lays itself out for `style.is_narrow()`, so phones get their own
 
 
 @dataclass(frozen=True)
@@ -36,15 +37,36 @@ class Table:
 
 @dataclass
 class Exhibit:
-    """Findings, with the figures and tables that support them."""
+    """The answer to one question. Each list has the most important thing first.
+
+    A page opens with the question, the first two findings and the first plot. Further down a page,
+    the first finding is the heading, so it should be a short claim. Other plots fold away, as the
+    tables do if there is a plot.
+    """
 
     findings: list[str] = field(default_factory=list)
     plots: list[Plot] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
     data: dict[str, Any] = field(default_factory=dict)  # what --json prints
+    question: str = ""
+    terms: dict[str, str] = field(default_factory=dict)  # names to explain at their first mention
+    notes: list[str] = field(default_factory=list)  # small print, such as sample sizes and seeds
+    warnings: list[str] = field(default_factory=list)
+    parts: list[Exhibit] = field(default_factory=list)  # lesser questions, which have no parts
+    appendix: list[Plot | Table] = field(default_factory=list)  # about the method
 
     def extend(self, other: Exhibit) -> None:
-        """Add another's findings, figures and tables, but not its data."""
+        """Add all that another shows, but not its question or its data."""
         self.findings += other.findings
         self.plots += other.plots
         self.tables += other.tables
+        self.terms |= other.terms
+        self.notes += other.notes
+        self.warnings += other.warnings
+        self.parts += other.parts
+        self.appendix += other.appendix
+
+    def with_parts(self) -> Iterator[Exhibit]:
+        """This exhibit, and then each of its parts."""
+        yield self
+        yield from self.parts

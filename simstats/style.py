@@ -18,7 +18,7 @@ BLUE, VERMILION, GREEN, ORANGE = "#0072B2", "#D55E00", "#009E73", "#E69F00"
 PURPLE, SKY, YELLOW = "#CC79A7", "#56B4E9", "#F0E442"
 INK, GREY, FAINT = "#1F2328", "#6E7781", "#E4E7EB"
 PALETTE = (BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY, INK)
-WIDTH = 7.5  # inches
+WIDTH, NARROW_WIDTH = 7.5, 4.0  # inches; the second is for a phone
 FONT = "DejaVu Sans"  # it comes with matplotlib, so figures look alike everywhere
 MOST_CHARACTERS_NAMED = 6
 
@@ -41,21 +41,29 @@ SETTINGS: Any = {
 }
 
 
-def new_figure(height: float, width: float = WIDTH) -> Figure:
+def is_narrow() -> bool:
+    """Whether the figure in the making is for a phone."""
+    from matplotlib import rcParams
+
+    return bool(rcParams["figure.figsize"][0] == NARROW_WIDTH)
+
+
+def new_figure(height: float, width: float | None = None) -> Figure:
     """An empty figure that needs no display and that pyplot does not hold on to."""
     from matplotlib.figure import Figure
 
+    width = width or (NARROW_WIDTH if is_narrow() else WIDTH)
     return Figure(figsize=(width, height), layout="constrained")
 
 
-def styled(draw: Callable[[], Figure]) -> Figure:
+def styled(draw: Callable[[], Figure], width: float = WIDTH) -> Figure:
     """Draw a figure in the house style, leaving the caller's matplotlib settings alone.
 
     Characters that the house font lacks are taken from the machine's fonts, if one has them.
     """
-    figure = _drawn(draw, [FONT])
+    figure = _drawn(draw, [FONT], width)
     fallbacks = _fonts_for(frozenset(_missing_characters(figure)))
-    return _drawn(draw, [FONT, *fallbacks]) if fallbacks else figure
+    return _drawn(draw, [FONT, *fallbacks], width) if fallbacks else figure
 
 
 def font_warnings(figures: Iterable[Figure]) -> list[str]:
@@ -80,10 +88,11 @@ def no_glyph_warnings() -> Iterator[None]:
         yield
 
 
-def _drawn(draw: Callable[[], Figure], fonts: list[str]) -> Figure:
+def _drawn(draw: Callable[[], Figure], fonts: list[str], width: float) -> Figure:
     from matplotlib import rc_context
 
-    with rc_context(SETTINGS | {"font.family": fonts}), no_glyph_warnings():
+    settings = SETTINGS | {"font.family": fonts, "figure.figsize": (width, width)}
+    with rc_context(settings), no_glyph_warnings():
         figure = draw()
         figure.draw_without_rendering()  # ticks are made lazily and must be made in here
     return figure

@@ -12,16 +12,14 @@ from simstats.commands.arguments import (
     resources,
     with_shortcuts,
 )
-from simstats.commands.pictures import deliver, picture_or_folder
+from simstats.commands.pictures import answer_with, picture_or_folder
 from simstats.errors import InputError
-from simstats.exhibits import Exhibit
 from simstats.game.contract import Game
 from simstats.game.options import parse_settings
 from simstats.game.registry import all_games, find_game
 from simstats.inputs.files import read_text, text_or_file, user_path
 from simstats.inputs.values import quantity
 from simstats.reporting.result import Result
-from simstats.reporting.sections.section import Section
 from simstats.simulation.rulebook import RulesSource, find_rulebook
 from simstats.studies.solutions import effort_for, solution_of
 
@@ -58,7 +56,7 @@ def solve(
     )
     exhibit = found.present(solution)
     exhibit.data = solution
-    return _result(f"{found.name}, solved", exhibit, out, solution["command"])
+    return answer_with(f"{found.name}, solved", exhibit, out, solution["command"])
 
 
 @command
@@ -83,7 +81,7 @@ def advise(
     position = {name: value for name, value in given.items() if value is not None}
     with effort_for(found, resources(workers, None, progress)) as effort:
         exhibit = found.advise(resolved, position, effort)
-    return _result(f"Advice for {found.name}", exhibit, out)
+    return answer_with(f"Advice for {found.name}", exhibit, out)
 
 
 @command
@@ -105,9 +103,4 @@ def score(
         exhibit = game.referee(resolved, {**rulebook.changes, **settings}, text)
     except InputError as error:
         raise InputError(f"{file}: {error}") from None
-    return _result(f"{Path(file).name} under {rulebook.label} rules", exhibit, out)
-
-
-def _result(title: str, exhibit: Exhibit, out: Path | None, command_line: str = "") -> Result:
-    result = Result(title, [Section("", "", exhibit)], exhibit.data, command=command_line)
-    return deliver(result, out)
+    return answer_with(f"{Path(file).name} under {rulebook.label} rules", exhibit, out)

@@ -4,12 +4,14 @@ from pathlib import Path
 
 from simstats.commands.arguments import Place, optional_path
 from simstats.errors import InputError
+from simstats.exhibits import Exhibit
 from simstats.logs.documents import make_folder
 from simstats.logs.folders import refuse_place_in_log
 from simstats.reporting.render.exports import figure_bytes
 from simstats.reporting.render.folder import report_folder
 from simstats.reporting.render.replacing import is_replaceable, remember, replace_together
 from simstats.reporting.result import Result, surviving_failed_write
+from simstats.reporting.sections.section import Section
 
 PICTURES = (".png", ".svg", ".pdf")
 
@@ -45,6 +47,12 @@ def picture_or_folder(out: Place | None) -> Path | None:
     else:
         report_folder(path)
     return path
+
+
+def answer_with(title: str, exhibit: Exhibit, out: Path | None, command_line: str = "") -> Result:
+    """The result of a command that answers with one exhibit, delivered to `out`."""
+    result = Result(title, [Section("", "", exhibit)], exhibit.data, command=command_line)
+    return deliver(result, out)
 
 
 def deliver(result: Result, out: Path | None) -> Result:

@@ -101,7 +101,7 @@ def _sections(folder: Path, collection: Collection, known: Known) -> list[Sectio
     if unplayed:
         labels = list(dict.fromkeys(entry.label for entry in unplayed))
         listed = "; ".join(labels[:MOST_NAMED]) + "; …" * (len(labels) > MOST_NAMED)
-        sections[0].notes.append(
+        sections[0].exhibit.warnings.append(
             f"“{collection.title}” is unfinished. Left out, with no games yet: {len(unplayed)} of "
             f"{counted(len(entries), 'case')} ({listed}). Run its command again to go on."
         )

@@ -18,6 +18,7 @@ from simstats.reporting.analysis.cases import Sampled, metrics_frame, with_swept
 from simstats.reporting.analysis.differences import difference_data
 from simstats.reporting.render.folder import replace_report, report_folder
 from simstats.reporting.render.names import PAGE, file_names
+from simstats.reporting.render.outline import Block, appendix, outline
 from simstats.reporting.render.pages import Report, notebook_html, report_files
 from simstats.reporting.render.replacing import NotWritten
 from simstats.reporting.sections import provenance
@@ -38,22 +39,29 @@ class Result:
         data: Mapping[str, Any],
         *,
         intro: str = "",
+        answer: str = "",
         command: str = "",
     ) -> None:
         self.title = title
         self._sections, self._data, self._intro = sections, dict(data), intro
-        self._command = command
+        self._answer, self._command = answer, command
         self.page: Path | None = None  # the HTML report, once one has been written
 
     @property
     def findings(self) -> list[str]:
-        """The results in plain sentences."""
-        return [each for section in self._sections for each in section.exhibit.findings]
+        """The results in plain sentences, the answer first."""
+        findings = [each for section in self._sections for each in section.exhibit.findings]
+        return [self._answer] * bool(self._answer) + findings
 
     @cached_property
     def warnings(self) -> list[str]:
         """What a reader must know before trusting the numbers."""
-        warnings = [note for section in self._sections for note in section.notes]
+        warnings = [
+            warning
+            for section in self._sections
+            for exhibit in section.exhibit.with_parts()
+            for warning in exhibit.warnings
+        ]
         for section in self._sections:
             places: dict[str, list[str]] = {}  # what holds for several cases is said once
             for case in section.cases:
@@ -125,10 +133,11 @@ class Result:
         figures = self.figures  # first, since drawing may add a warning
         return Report(
             self.title,
+            self._sections[0].exhibit.question * self._is_titled_by_command,
             self._intro,
             self.warnings,
-            self._sections,
-            self._setup_tables,
+            self._blocks,
+            self._appendix,
             provenance.setup_notes(self._sections),
             provenance.commands(self._sections, self._command),
             self._plots,
@@ -142,22 +151,31 @@ class Result:
         frame = pd.concat(frames, names=["section"])
         return frame.droplevel("section") if len(self._sections) == 1 else frame
 
+    @property
+    def _is_titled_by_command(self) -> bool:
+        """Whether the title merely names the set-up. A study's is its author's question."""
+        return [each.title for each in self._sections] == [""]
+
     @cached_property
-    def _setup_tables(self) -> list[Table]:
-        return provenance.setup_tables(self._sections)
+    def _blocks(self) -> list[Block]:
+        return outline(self._sections, self._answer)
+
+    @cached_property
+    def _appendix(self) -> list[tuple[str, Plot | Table]]:
+        setup = [("", table) for table in provenance.setup_tables(self._sections)]
+        return [*setup, *appendix(self._sections)]
 
     @cached_property
     def _plots(self) -> dict[str, Plot]:
-        return self._named(
-            [(each.title, plot) for each in self._sections for plot in each.exhibit.plots]
-        )
+        plots = [(block.topic, plot) for block in self._blocks for plot in block.plots]
+        return self._named(plots + [each for each in self._appendix if isinstance(each[1], Plot)])
 
     @cached_property
     def _tables(self) -> dict[str, Table]:
-        tables = [(each.title, table) for each in self._sections for table in each.exhibit.tables]
-        return self._named(tables + [("", table) for table in self._setup_tables])
+        tables = [(block.topic, table) for block in self._blocks for table in block.tables]
+        return self._named(tables + [each for each in self._appendix if isinstance(each[1], Table)])
 
-    def _named(self, things: list[tuple[str, Any]]) -> dict[str, Any]:
+    def _named(self, things: Sequence[tuple[str, Any]]) -> dict[str, Any]:
         """Plots or tables, each given with its section's title, by the names of their files."""
         is_prefixed = len(self._sections) > 1
         names = file_names([(title * is_prefixed, thing.title) for title, thing in things])

@@ -108,4 +108,4 @@ def test_each_experiment_is_valid_and_has_its_report(path):
     report = (ROOT / "reports" / path.stem / "README.md").read_text("utf-8")
     plan = plan_study(path)
     titles = [plan.title, *(how.title for how, _ in plan.sections)]
-    assert [title for title in titles if f"# {markdown_text(title)}\n" not in report] == []
+    assert [title for title in titles if markdown_text(title) not in report] == []

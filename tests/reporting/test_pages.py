@@ -29,7 +29,7 @@ label = "_random"
 policy = "random"
 """
 PROBE = """<script>addEventListener("load", () => { document.title = JSON.stringify({
-  shown: [...document.images].filter(each => each.naturalWidth && each.offsetHeight).length,
+  shown: [...document.images].filter(each => each.naturalWidth).length,
   fetched: performance.getEntriesByType("resource").length,
   overflow: document.documentElement.scrollWidth - document.documentElement.clientWidth }) })
 </script>"""
@@ -47,7 +47,7 @@ def test_users_text_stays_text(result):
     assert "<script>" not in page
     assert "&lt;script&gt;alert(1)" in page
     rendered = MarkdownIt().enable("table").render((folder / "README.md").read_text("utf-8"))
-    assert f"<td>{NASTY.replace('<', '&lt;').replace('>', '&gt;')}</td>" in rendered
+    assert f"<h1>{NASTY.replace('<', '&lt;').replace('>', '&gt;')}</h1>" in rendered
     assert "<script>" not in rendered
     assert pd.read_csv(folder / "tables" / "results.csv")["case"][0] == f"'{NASTY}"
     legends = [

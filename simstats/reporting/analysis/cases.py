@@ -97,7 +97,8 @@ class Sampled:
 
     def warnings(self, shown: Sequence[str]) -> list[str]:
         """What a reader must know before trusting the metrics that are `shown`."""
-        warnings, summary = self.notes + self._unfinished(), self.summary
+        of_log, summary = self.log.warnings if self.log else [], self.summary
+        warnings = list(dict.fromkeys([*self.notes, *of_log, *self._unfinished()]))
         for name, metric in self.metrics.items():
             if metric.alarm and summary.moments[name].total:
                 count = round(self.estimate(name).mean * summary.games)

@@ -11,7 +11,9 @@ from typing import TYPE_CHECKING, Any
 from simstats.exhibits import Plot, Table
 from simstats.reporting.render.exports import csv_bytes, figure_bytes
 from simstats.reporting.render.names import MARK, MARKDOWN, PAGE
-from simstats.reporting.sections.section import Section
+from simstats.reporting.render.outline import Block
+from simstats.stats.wording import counted
+from simstats.style import NARROW_WIDTH, styled
 
 if TYPE_CHECKING:  # both are slow to import, and most runs write no report
     import jinja2
@@ -27,10 +29,11 @@ class Report:
     """All that the templates show. The last three are keyed by the names of their files."""
 
     title: str
+    question: str
     intro: str
     warnings: Sequence[str]
-    sections: Sequence[Section]
-    setup_tables: Sequence[Table]
+    blocks: Sequence[Block]
+    appendix: Sequence[tuple[str, Plot | Table]]  # each with its section's title
     setup_notes: Sequence[str]
     commands: Sequence[str]
     plots: Mapping[str, Plot]
@@ -60,6 +63,8 @@ def _environment() -> jinja2.Environment:
     environment.filters["paragraphs"] = lambda text: (
         re.split(r"\n\s*\n", text.strip()) if text.strip() else []
     )
+    environment.filters["counted"] = counted
+    environment.tests["table"] = lambda thing: isinstance(thing, Table)
     return environment
 
 
@@ -73,7 +78,12 @@ def _context(report: Report) -> dict[str, Any]:
     names = {id(each): name for name, each in (*report.plots.items(), *report.tables.items())}
     return vars(report) | {
         "mark": MARK,
-        "titled": len(report.sections) > 1 or report.sections[0].title not in ("", report.title),
+        "narrow": {
+            names[id(plot)]: figure_bytes(styled(plot.draw, NARROW_WIDTH), "png")
+            for block in report.blocks
+            for plot in block.plots[:1]
+            if plot.reflows
+        },
         "name_of": lambda thing: names[id(thing)],
         "files": files,
     }

@@ -35,7 +35,6 @@ class Section:
     cases: Sequence[Case] = ()
     shown: Sequence[str] = ()  # the names of the metrics that it is about
     differences: Differences = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)  # warnings that belong to no one case
 
     def data(self) -> dict[str, Any]:
         """The section as `--json` prints it."""

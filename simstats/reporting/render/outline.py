@@ -1,0 +1,79 @@
+"""The order of a report: its answer first, then one block for each question, then the appendix."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from simstats.exhibits import Exhibit, Plot, Table
+from simstats.reporting.sections.section import Section
+
+ANSWER_SENTENCES = 2
+LONGEST_HEADING = 28  # words
+
+
+@dataclass
+class Block:
+    """One question in one place: a claim, its figure, a few sentences and what folds away."""
+
+    topic: str  # its section's title
+    answer: list[str]  # the opening sentences of a report, or else the one that is the heading
+    sentences: list[str]
+    plots: list[Plot]  # all but the first fold away
+    tables: list[Table]  # they fold away if there is a plot
+    text: str = ""  # the author's
+    terms: dict[str, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+
+def outline(sections: Sequence[Section], answer: str = "") -> list[Block]:
+    """A block for each section, or for each part of a lone one. `answer` is the author's own."""
+    if len(sections) == 1:
+        (only,) = sections
+        sections = [only, *(Section("", "", part) for part in only.exhibit.parts)]
+    else:
+        sections = [replace(each, exhibit=_with_parts_folded(each.exhibit)) for each in sections]
+    blocks: list[Block] = []
+    for section in sections:
+        exhibit = section.exhibit
+        findings = [answer] * bool(answer and not blocks) + exhibit.findings
+        if blocks:
+            told = int(bool(findings) and len(findings[0].split()) <= LONGEST_HEADING)
+        else:
+            told = 1 if answer else ANSWER_SENTENCES
+        explained = {term for block in blocks for term in block.terms.items()}
+        blocks.append(
+            Block(
+                section.title,
+                findings[:told],
+                findings[told:],
+                exhibit.plots,
+                exhibit.tables,
+                section.text,
+                dict(term for term in exhibit.terms.items() if term not in explained),
+                exhibit.notes,
+            )
+        )
+    return blocks
+
+
+def _with_parts_folded(exhibit: Exhibit) -> Exhibit:
+    """Among several sections, a part is one more figure, with its findings in the caption."""
+    plots, tables = list(exhibit.plots), list(exhibit.tables)
+    for part in exhibit.parts:
+        words = [*part.findings, *part.notes]
+        plots += [
+            replace(each, caption=" ".join([*words, each.caption])) for each in part.plots[:1]
+        ]
+        plots += part.plots[1:]
+        tables += part.tables
+    findings = [each for part in exhibit.parts if not part.plots for each in part.findings]
+    return replace(exhibit, findings=exhibit.findings + findings, plots=plots, tables=tables)
+
+
+def appendix(sections: Sequence[Section]) -> list[tuple[str, Plot | Table]]:
+    """What the sections say of their method, each thing with its section's title."""
+    return [
+        (section.title, thing)
+        for section in sections
+        for exhibit in section.exhibit.with_parts()
+        for thing in exhibit.appendix
+    ]
