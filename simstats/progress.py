@@ -13,6 +13,8 @@ SECONDS_BETWEEN_LINES = 5  # where there is no terminal to draw a bar on
 
 
 class Reporter:
+    """The way to the user while a command works. Only warnings pass if it is not `visible`."""
+
     def __init__(self, visible: bool) -> None:
         self.console = Console(stderr=True, quiet=not visible, markup=False, highlight=False)
 
@@ -42,6 +44,8 @@ class Reporter:
 
 
 class Job:
+    """One piece of work's progress: a bar on a terminal, and elsewhere a line now and then."""
+
     def __init__(self, reporter: Reporter, bar: Progress, title: str, unit: str, waiting: str):
         self._reporter, self._bar = reporter, bar
         self._title, self._unit, self._waiting = title, unit, waiting
@@ -66,7 +70,12 @@ class Job:
                 f"{self._title}"
             )
             self._bar.update(self._task, completed=done, total=total)
+        self.show(text)
+
+    def show(self, text: str) -> None:
+        """Say how the job stands."""
         self._bar.update(self._task, description=text)
+        now = time.monotonic()
         if self._bar.disable and now >= self._next_line:
             self._next_line = now + SECONDS_BETWEEN_LINES
             self._reporter.say(text)

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 BAD_PATH = (errno.ENAMETOOLONG, errno.ENOTDIR, errno.EISDIR, errno.ELOOP, errno.EACCES)
 PIPED_WIDTH = 140
+KEPT = "What was stored is kept, and the same command goes on from it."
 
 
 def present(
@@ -36,13 +37,15 @@ def present(
         _fail(f"Error: {error}", BAD_INPUT)
     except KeyboardInterrupt as interruption:
         _fail(str(interruption) or "Interrupted.", INTERRUPTED)
+    except MemoryError:
+        _fail(f"Error: Out of memory. Try fewer --workers. {KEPT}", FAILED)
     except OSError as error:
         place = f" ({error.filename})" if error.filename else ""
         message = f"Error: {error.strerror or error}{place}."
         # Windows answers EINVAL to a name with a character such as ? or :.
         if error.errno in BAD_PATH or (error.errno == errno.EINVAL and error.filename):
             _fail(message, BAD_INPUT)
-        _fail(f"{message} What was stored is kept, and the same command goes on from it.", FAILED)
+        _fail(f"{message} {KEPT}", FAILED)
     if result and as_json:
         print(json.dumps(result.to_dict(), indent=2))
     elif result:

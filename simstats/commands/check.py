@@ -9,7 +9,7 @@ from simstats.inputs.values import whole_number
 from simstats.simulation.players import OnePolicy
 from simstats.simulation.rulebook import RulesSource
 from simstats.simulation.setup import Setup
-from simstats.simulation.workers.worker import Control, Worker
+from simstats.simulation.workers.worker import Worker
 
 MOST_GAMES = 10_000
 
@@ -54,4 +54,4 @@ def check_policy(
 
 def _moves(setup: Setup, indices: range) -> dict[int, str]:
     worker = Worker(setup)
-    return {index: worker.replay(index, Control())[0].steps.to_csv() for index in indices}
+    return {index: worker.replay(index)[0].steps.to_csv() for index in indices}

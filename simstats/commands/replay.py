@@ -37,7 +37,7 @@ from simstats.simulation.rulebook import Rulebook, RulesSource
 from simstats.simulation.setup import Setup, make_setup
 from simstats.simulation.stopping import MOST_DEALS
 from simstats.simulation.workers.threads import interruptibly
-from simstats.simulation.workers.worker import Control, Worker
+from simstats.simulation.workers.worker import Worker
 
 OUTPUTS = (*PICTURES, ".gif", ".csv", ".txt", "")
 
@@ -78,7 +78,7 @@ def replay(
             game, rules, settings, policy, seed=seed or 0, method=method or "plain", rotate=rotate
         )
     number = whole_number("The game's index", index, 0, last)
-    playthrough, row = interruptibly(lambda: Worker(setup).replay(number, Control()))
+    playthrough, row = interruptibly(lambda: Worker(setup).replay(number))
     if is_logged:
         _check_against_log(folder, number, row)
     if setup.manifest.weighted:

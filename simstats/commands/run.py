@@ -64,5 +64,7 @@ def run(
     means = resources(workers, scheduler, progress)
     finished = simulate(setup, goal, means, optional_path(out), title_of(setup.manifest))
     return result_of_run(
-        Sampled(setup.manifest.policy_label, finished.summary, notes=finished.notes)
+        Sampled(
+            setup.manifest.policy_label, finished.summary, notes=finished.notes + finished.warnings
+        )
     )

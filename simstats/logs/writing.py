@@ -65,7 +65,7 @@ class LogWriter:
         manifest.games, manifest.metrics = 0, self._all_metrics
         self.parts = list_parts(self.folder)
         self._has_grown = False  # reading or repairing a log leaves its manifest alone
-        self._detail_columns: dict[str, list[str] | None] = {}
+        self._columns: dict[str, list[str] | None] = {}
         if stored is None:
             manifest.unrepeatable = None
             manifest.write(self.folder / MANIFEST)
@@ -73,9 +73,9 @@ class LogWriter:
         by_name = {metric.name: metric for metric in self._all_metrics}
         manifest.metrics = [by_name[metric.name] for metric in stored.metrics]
         manifest.games, manifest.unrepeatable = stored.games, stored.unrepeatable
-        for table in manifest.details:
+        for table in [*manifest.details, *[GAMES] * bool(self.metrics_left_out)]:
             found = (column_names(self._path(table, part)) for part in self.parts)
-            self._detail_columns[table] = next(filter(None, found), None)
+            self._columns[table] = next(filter(None, found), None)
 
     def _path(self, table: str, part: Part) -> Path:
         return table_folder(self.folder, table) / part.name
@@ -118,7 +118,7 @@ class LogWriter:
             self.manifest.write(self.folder / MANIFEST)
         # The main table goes last, so a part that is there has all its details.
         for table in (*self.manifest.details, GAMES):
-            names = self._detail_columns.get(table)
+            names = self._columns.get(table)
             data = narrowed(files[table], names) if names else files[table]
             write_whole(self._path(table, part), data)
         self.count_in(part)

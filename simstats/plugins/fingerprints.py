@@ -1,4 +1,4 @@
-"""A hash of a user's policy that changes when anything of theirs that it uses is edited."""
+"""A hash of a user's function that changes when anything of theirs that it uses is edited."""
 
 import codecs
 import functools
@@ -7,25 +7,37 @@ import inspect
 import pickle
 import sysconfig
 from collections.abc import Iterable, Iterator, Sequence
+from importlib.metadata import distributions
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, Protocol
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from numba.extending import is_jitted
 
 LIBRARY_FOLDERS = (
     Path(sysconfig.get_path("stdlib")).resolve(),
     Path(__file__).resolve().parents[1],
 )
-
-
+DEEPEST = 400  # levels of values within values, safely short of Python's limit on recursion
 DATA = (int, float, tuple, list, dict, set, frozenset, np.ndarray)
 _hash_when_compiled: WeakKeyDictionary[Any, str] = WeakKeyDictionary()
 
 
+class UsersCode(Protocol):
+    """A dataclass that holds a function which the user wrote, such as a policy."""
+
+    @property
+    def function(self) -> Any: ...
+
+    @property
+    def modules(self) -> Sequence[ModuleType]:
+        """Those that make it up, if it was found by name."""
+
+
 def source_hash(function: Any, modules: Sequence[ModuleType]) -> str:
-    """For a policy that was found by name, the text of its `modules` stands for the function.
+    """For a function that was found by name, the text of its `modules` stands for the function.
 
     For one passed as an object, as in a notebook, it is the function's code and the values of
     the names that it reads. Compiled code froze those values, so it is renewed if they changed.
@@ -48,7 +60,20 @@ def is_users(module: ModuleType | None) -> bool:
     file = str(getattr(module, "__file__", None) or "")
     if not file.endswith(".py") or "-packages" in file:
         return False
-    return not any(map(Path(file).resolve().is_relative_to, LIBRARY_FOLDERS))
+    path = Path(file).resolve()
+    if any(map(path.is_relative_to, LIBRARY_FOLDERS)):
+        return False
+    # `pip install --target` puts a library anywhere, but leaves its record beside it.
+    depth = str(getattr(module, "__name__", "")).count(".") + (path.name == "__init__.py")
+    top = [path, *path.parents][min(depth, len(path.parents))]
+    return top.name not in _installed_in(top.parent)
+
+
+@functools.cache
+def _installed_in(folder: Path) -> set[str]:
+    """The names of the files and folders that an installer has put in a folder."""
+    records = (each.read_text("RECORD") or "" for each in distributions(path=[str(folder)]))
+    return {line.split(",")[0].split("/")[0] for text in records for line in text.splitlines()}
 
 
 def with_modules_used(modules: Sequence[ModuleType]) -> list[ModuleType]:
@@ -56,18 +81,21 @@ def with_modules_used(modules: Sequence[ModuleType]) -> list[ModuleType]:
     found = list(dict.fromkeys(modules))
     for module in found:
         for value in list(vars(module).values()):
-            other = inspect.getmodule(_unwrapped(value))
+            other = _home(_unwrapped(value))
             if other and other not in found and is_users(other):
                 found.append(other)
     return found
 
 
+def _home(value: Any) -> ModuleType | None:
+    try:
+        return inspect.getmodule(value)
+    except Exception:  # a proxy or an extension's type may give anything as its __module__
+        return None
+
+
 def _unwrapped(value: Any) -> Any:
-    return (
-        value.py_func
-        if type(value).__module__.startswith("numba.") and hasattr(value, "py_func")
-        else value
-    )
+    return value.py_func if is_jitted(value) else value
 
 
 class _Walk:
@@ -92,25 +120,30 @@ class _Walk:
                 ):  # perhaps from a data file
                     yield from self.pieces(value)
 
-    def pieces(self, wrapped: Any) -> Iterator[bytes]:
+    def pieces(self, wrapped: Any, depth: int = 0) -> Iterator[bytes]:
         value = _unwrapped(wrapped)
         if isinstance(value, str | bytes | int | float | np.generic | None):
             yield repr(value).encode()
         elif isinstance(value, ModuleType) and not is_users(value):
             yield value.__name__.encode()
-        elif id(value) not in self.seen:
+        elif id(value) not in self.seen and depth < DEEPEST:
             self.seen[id(value)] = value
             if isinstance(value, ModuleType):
                 yield from self.modules(with_modules_used([value]))
                 return
-            for member in _members(value):
-                yield from self.pieces(member)
-            if value is not wrapped and not _is_from_library(value):
+            try:
+                members = _members(value)
+            except Exception:  # any object may turn up, and what this misses the replay check finds
+                members = [type(value)]
+            for member in members:
+                yield from self.pieces(member, depth + 1)
+            if value is not wrapped and not is_from_library(value):
                 self.compiled.append(wrapped)
 
 
-def _is_from_library(value: Any) -> bool:
-    module = inspect.getmodule(value)
+def is_from_library(value: Any) -> bool:
+    """Whether a function or class is defined by an installed library."""
+    module = _home(value)
     return module is not None and module.__name__ != "__main__" and not is_users(module)
 
 
@@ -133,7 +166,7 @@ def _members(value: Any) -> list[Any]:
     if inspect.ismethod(value):
         return [value.__func__, value.__self__]
     if isinstance(value, FunctionType | type):
-        if _is_from_library(value):
+        if is_from_library(value):
             return [value.__module__, value.__qualname__]
         if isinstance(value, FunctionType):
             return _function_members(value)
@@ -142,10 +175,7 @@ def _members(value: Any) -> list[Any]:
         ]
     if hasattr(value, "__dict__"):
         return [type(value), vars(value)]
-    try:
-        return [pickle.dumps(value)]
-    except (pickle.PicklingError, TypeError):
-        return [type(value)]
+    return [pickle.dumps(value)]
 
 
 def _function_members(function: FunctionType) -> list[Any]:

@@ -5,24 +5,43 @@ from collections.abc import Iterator
 from simstats.logs.parts import Part
 from simstats.simulation.players import Player
 from simstats.simulation.setup import Setup
+from simstats.simulation.workers.control import Control
+from simstats.simulation.workers.worker import Worker
 
 PLAIN_PYTHON_SIZES = 2**3, 2**12
 SMALLEST_COMPILED = 2**9
 LARGEST_WITH_DETAILS = 2**12
+MOST_DETAIL_ROWS = 2**19
+DEALS_COUNTED = 16
 
 
-def batches(setup: Setup, span: Part) -> Iterator[Part]:
-    """A user's policy may be slow, so its batches start small and grow with the run."""
+def batches(setup: Setup, span: Part, most: int | None = None) -> Iterator[Part]:
+    """The batches of a span, of at `most` so many deals.
+
+    A user's policy may be slow, so its batches start small and grow with the run.
+    """
     sizes = [_sizes(setup, player) for player in setup.players]
     smallest, largest = map(min, zip(*sizes, strict=True))
-    if setup.manifest.details:
-        largest = min(largest, LARGEST_WITH_DETAILS)
+    largest = min(largest, most or largest)
     start = span.start
     while start < span.stop:
         size = min(largest, max(smallest, 1 << start.bit_length() >> 3))
         stop = min(span.stop, (start // size + 1) * size)
         yield Part(start, stop)
         start = stop
+
+
+def most_deals_in_detail(worker: Worker, control: Control) -> int:
+    """How many deals' detail tables fit in a batch, going by the rows of the first few."""
+
+    def rows_of(deals: int) -> int:
+        played = worker.play(Part(0, deals), control, worker.manifest.details)
+        return max(1, sum(map(len, played.details.values())))
+
+    rows = rows_of(1)
+    deals = max(1, min(DEALS_COUNTED, MOST_DETAIL_ROWS // DEALS_COUNTED // rows))
+    fitting = MOST_DETAIL_ROWS * deals // (rows if deals == 1 else rows_of(deals))
+    return min(LARGEST_WITH_DETAILS, max(1, 1 << fitting.bit_length() >> 1))
 
 
 def _sizes(setup: Setup, player: Player) -> tuple[int, int]:

@@ -11,7 +11,9 @@ from simstats.errors import InputError
 from simstats.game.contract import Game, Metric
 from simstats.game.registry import all_games
 from simstats.inputs.values import match_name, whole_number
+from simstats.kernel.jit import is_compiled
 from simstats.logs.manifest import Column, Manifest
+from simstats.plugins.fingerprints import UsersCode
 from simstats.simulation.later_options import implied_options
 from simstats.simulation.players import Player, fill_seats
 from simstats.simulation.rulebook import Rulebook
@@ -33,9 +35,18 @@ class Setup:
         return all_games()[self.manifest.game]
 
     @property
-    def users_code(self) -> list[Player]:
-        """The parts of the set-up that the user wrote. They are watched, and sent to a cluster."""
+    def users_code(self) -> list[UsersCode]:
+        """The parts of the set-up that the user wrote. They are tried out, and sent to workers."""
         return [player for player in self.players if player.built_in is None]
+
+    @property
+    def has_plain_python(self) -> bool:
+        """Whether playing holds the GIL."""
+        return not all(is_compiled(code.function) for code in self.users_code)
+
+    def player_at(self, game: int, seat: int) -> Player:
+        """Who has a seat in a game, as rotation moves them round."""
+        return self.players[(seat + game % self.manifest.rotations) % len(self.players)]
 
 
 def make_setup(

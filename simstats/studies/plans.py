@@ -25,7 +25,8 @@ from simstats.reporting.assembly import Known, distinct, result_of_collection
 from simstats.reporting.render.folder import report_folder
 from simstats.reporting.render.names import slug
 from simstats.reporting.result import Result, surviving_failed_write
-from simstats.simulation.runner import Finished, Interrupted, Resources, simulate
+from simstats.simulation.dispatch import Finished, Interrupted
+from simstats.simulation.runner import IfStale, Resources, check_log, simulate
 from simstats.simulation.stopping import Goal
 from simstats.studies.cases import PlannedCase
 from simstats.studies.solutions import solution_of
@@ -65,11 +66,13 @@ def carry_out(plan: Plan, out: Path | None, resources: Resources) -> Result:
         with sole_writer(folder):
             names = _stored_folders(plan, folder, strict=out is not AUTOMATIC)
             report_folder(folder / REPORT_FOLDER)
+            if out is not AUTOMATIC:
+                _refuse_stale_logs(plan, folder, names, resources)
             _solve(plan, resources)
             collection = _index(plan, names)
             collection.write(folder / INDEX)
             try:
-                known = _play(plan, collection, folder, resources)
+                known = _play(plan, collection, folder, resources, checked=out is not AUTOMATIC)
             except Interrupted:
                 if out is None:
                     raise Interrupted(
@@ -127,6 +130,16 @@ def _stored_folders(plan: Plan, folder: Path, *, strict: bool) -> dict[str, str]
     return names
 
 
+def _refuse_stale_logs(
+    plan: Plan, folder: Path, names: dict[str, str], resources: Resources
+) -> None:
+    """Put every stored case to the replay check, before anything in the folder is changed."""
+    unchecked = dict(names)
+    for case in plan.cases:
+        if case.setup and (name := unchecked.pop(case.setup.manifest.fingerprint(), None)):
+            check_log(case.setup, case.goal, resources, folder / name, case.variant.label)
+
+
 def _solve(plan: Plan, resources: Resources) -> None:
     solved = {}
     for case in plan.cases:
@@ -170,8 +183,10 @@ def _index(plan: Plan, names: dict[str, str]) -> Collection:
     )
 
 
-def _play(plan: Plan, collection: Collection, folder: Path, resources: Resources) -> Known:
-    """Play each case once, and note in its entry how far it went."""
+def _play(
+    plan: Plan, collection: Collection, folder: Path, resources: Resources, *, checked: bool
+) -> Known:
+    """Play each case once, and note in its entry how far it went. Stale logs start afresh."""
     done: dict[tuple[str, Goal], Finished] = {}
     entries = [entry for section in collection.sections for entry in section.cases]
     for number, (case, entry) in enumerate(zip(plan.cases, entries, strict=True), start=1):
@@ -181,7 +196,9 @@ def _play(plan: Plan, collection: Collection, folder: Path, resources: Resources
                 f"case {number} of {len(entries)}, {entry.label}",
             )
             if key not in done:
-                done[key] = simulate(case.setup, case.goal, resources, folder / entry.folder, title)
+                is_sound = checked or any(name == entry.folder for name, _ in done)
+                place, if_stale = folder / entry.folder, None if is_sound else IfStale.START_AFRESH
+                done[key] = simulate(case.setup, case.goal, resources, place, title, if_stale)
             entry.deals, entry.notes = done[key].summary.deals, done[key].notes
             if case.goal.open_ended or entry.notes:  # for a report after an interruption
                 collection.write(folder / INDEX)

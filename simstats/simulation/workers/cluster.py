@@ -3,14 +3,13 @@
 A batch comes back as the bytes of its Parquet part, so only the client needs the log's folder.
 """
 
-import dataclasses
 import hashlib
 import logging
 import platform
-import sys
-import threading
+import time
+import warnings
 from collections.abc import Iterator
-from concurrent.futures import CancelledError, Future
+from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from functools import cache
 from importlib.metadata import version
@@ -21,13 +20,12 @@ from uuid import uuid4
 from simstats import __version__
 from simstats.errors import InputError
 from simstats.logs.parts import Part
-from simstats.plugins.fingerprints import is_users, with_modules_used
 from simstats.progress import Reporter
-from simstats.simulation.setup import Setup
-from simstats.simulation.workers.worker import Control, Outcome, Worker
+from simstats.simulation.workers.control import Position
+from simstats.simulation.workers.remote import Shipment, UnfitWorker, play_shipped
+from simstats.simulation.workers.worker import Outcome
 
 try:
-    import cloudpickle
     import distributed
 except ImportError:
     raise InputError(
@@ -36,7 +34,10 @@ except ImportError:
     ) from None
 
 CONNECT_SECONDS = 10
-_this_thread = threading.local()
+FETCH_SECONDS = 30  # for a finished batch, which is lost if its worker dies meanwhile
+CHECK_SECONDS = 0.005
+NEWS_SECONDS = 2  # an older position is that of a worker that may be gone
+TOPIC = "simstats"
 
 
 @cache
@@ -48,48 +49,51 @@ def versions() -> dict[str, str]:
         "Python": ".".join(platform.python_version_tuple()[:2]),
         "simstats": f"{__version__} (source {hashlib.sha256(code).hexdigest()[:8]})",
         "numba": version("numba"),
+        "Dask": distributed.__version__,
     }
 
 
-def require_versions(wanted: dict[str, str], found: dict[str, str], worker: str) -> None:
+def _require_versions(wanted: dict[str, str], found: dict[str, str], who: str) -> None:
     for name, value in wanted.items():
         if found.get(name) != value:
             raise InputError(
-                f"The worker {worker} has {name} {found.get(name, 'missing')}, but this machine "
-                "has "
-                f"{value}. Install the same version on both."
+                f"The {who} has {name} {found.get(name, 'missing')}, but this machine has {value}. "
+                "Install the same version on both."
             )
 
 
-def play_remotely(shipped: bytes, wanted: dict[str, str], part: Part, keep: bool) -> Outcome:
-    # Checked again here for workers that join later.
-    require_versions(wanted, versions(), distributed.get_worker().address)
-    if getattr(_this_thread, "shipped", None) != shipped:
-        _this_thread.worker = Worker(cloudpickle.loads(shipped))
-        _this_thread.shipped = shipped
-    outcome = _this_thread.worker.play(part, Control(), keep)
-    if outcome.failure:
-        _this_thread.shipped = None
-        outcome.failure.__cause__ = None  # it may be of a class that the client cannot rebuild
-    return outcome
-
-
-def _pack(setup: Setup) -> bytes:
-    """The set-up with the code of its users' policies, and of the modules that those import."""
-    modules = [module for player in setup.players for module in player.modules]
-    homes = (sys.modules.get(getattr(each.function, "__module__", "")) for each in setup.players)
-    modules = with_modules_used([*modules, *(home for home in homes if home and is_users(home))])
-    by_value = {each.__name__: each for each in modules if each.__name__ in sys.modules}.values()
-    players = tuple(dataclasses.replace(each, modules=()) for each in setup.players)
+@contextmanager
+def connect(address: str, reporter: Reporter) -> Iterator[Any]:
+    """A client of a scheduler that has a worker, all of the same versions as this machine."""
     try:
-        for module in by_value:
-            cloudpickle.register_pickle_by_value(module)
-        return cloudpickle.dumps(Setup(setup.manifest, players))
-    except Exception as error:
-        raise InputError(f"The policy cannot be sent to the workers: {error}.") from error
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", distributed.versions.VersionMismatchWarning)
+            client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except Exception as error:  # what answers there may speak anything
+        raise InputError(f"Cannot reach a Dask scheduler at {address}: {error}") from None
+    try:
+        with _connected():
+            _check_cluster(client, address, reporter)
+        yield client
     finally:
-        for module in by_value:
-            cloudpickle.unregister_pickle_by_value(module)
+        # With the scheduler gone, Dask would log a traceback on top of our own message.
+        logger = logging.getLogger("distributed.client")
+        was_disabled, logger.disabled = logger.disabled, True
+        with suppress(Exception):
+            client.close(timeout=1)
+        logger.disabled = was_disabled
+
+
+def _check_cluster(client: Any, address: str, reporter: Reporter) -> None:
+    ours, theirs = versions(), client.sync(client.scheduler.versions)["packages"]
+    found = {"Python": ".".join(theirs["python"].split(".")[:2]), "Dask": theirs["distributed"]}
+    _require_versions({name: ours[name] for name in found}, found, f"scheduler at {address}")
+    if not client.nthreads():
+        reporter.say(f"Waiting for a worker to join {address}.")
+        client.wait_for_workers(1)
+    for worker, answer in client.run(versions, on_error="return").items():
+        found = answer if isinstance(answer, dict) else {"Python": ours["Python"]}
+        _require_versions(ours, found, f"worker {worker}")
 
 
 @contextmanager
@@ -102,59 +106,93 @@ def _connected() -> Iterator[None]:
         raise ConnectionError("The connection to the Dask scheduler was lost") from error
 
 
+def _play_remotely(shipment: Shipment, wanted: dict[str, str], run: str, part: Part) -> Outcome:
+    """What a Dask worker does for each batch."""
+    worker = distributed.get_worker()
+    _require_versions(wanted, versions(), f"worker {worker.address}")  # it may have joined later
+
+    def exchange(position: Position) -> bool:
+        worker.log_event(TOPIC, [run, part.start, *position])
+        return distributed.Event(run).is_set()
+
+    try:
+        return play_shipped(shipment, part, exchange)
+    except UnfitWorker as error:
+        raise InputError(
+            f"The worker {worker.address} {error}. Give it the same libraries and data files as "
+            "this machine."
+        ) from None
+
+
 class ClusterPool:
-    def __init__(self, setup: Setup, address: str, keep: bool, reporter: Reporter) -> None:
-        self._shipped, self._keep = _pack(setup), keep
-        try:
-            self._client = distributed.Client(
-                address, timeout=CONNECT_SECONDS, set_as_default=False
-            )
-        except (OSError, ValueError) as error:
-            raise InputError(f"Cannot reach a Dask scheduler at {address}: {error}") from None
-        self._remote: set[Any] = set()
-        try:
-            if not self._client.nthreads():
-                reporter.say(f"Waiting for a worker to join {address}.")
-                self._client.wait_for_workers(1)
-            for worker, found in self._client.run(versions, on_error="return").items():
-                require_versions(
-                    versions(),
-                    found if isinstance(found, dict) else {"Python": versions()["Python"]},
-                    worker,
-                )
-        except BaseException:
-            self.close()
-            raise
+    """A cluster's workers. Dask itself plays a batch again if its worker is lost."""
+
+    def __init__(self, client: Any, shipment: Shipment) -> None:
+        self._client, self._shipment, self._run = client, shipment, f"simstats-{uuid4().hex}"
+        self.news: dict[int, tuple[float, Position]] = {}  # by each batch's first deal
+        self._is_stopped = False
+        client.subscribe_topic(TOPIC, self._hear)
 
     @property
     def size(self) -> int:
         with _connected():
             return max(1, sum(self._client.nthreads().values()))
 
-    def submit(self, part: Part, control: Control) -> Future[Outcome]:
-        """Dask itself plays a batch again if its worker is lost."""
-        future: Future[Outcome] = Future()
+    def submit(self, part: Part) -> "_ClusterTask":
+        arguments = self._shipment, versions(), self._run, part
+        key = f"simstats-{uuid4().hex}"
+        future = self._client.submit(_play_remotely, *arguments, key=key, priority=-part.start)
+        return _ClusterTask(self, part, future)
 
-        def fetch(remote: Any) -> None:
-            try:
-                with _connected():
-                    future.set_result(remote.result())
-            except BaseException as error:
-                future.set_exception(error)
-            self._remote.discard(remote)
+    def stop(self) -> None:
+        """End every batch at its next move."""
 
-        arguments = self._shipped, versions(), part, self._keep
-        remote = self._client.submit(
-            play_remotely, *arguments, key=f"simstats-{uuid4().hex}", priority=-part.start
-        )
-        self._remote.add(remote)
-        remote.add_done_callback(fetch)
-        return future
+        async def tell_workers() -> None:
+            await distributed.Event(self._run, self._client).set()
 
-    def close(self) -> None:
-        # With the scheduler gone, Dask would log a traceback on top of our own message.
-        logger = logging.getLogger("distributed.client")
-        was_disabled, logger.disabled = logger.disabled, True
-        with suppress(Exception):
-            self._client.close(timeout=1)
-        logger.disabled = was_disabled
+        if not self._is_stopped:
+            self._is_stopped = True
+            with suppress(Exception):  # the scheduler may be gone
+                self._client.sync(tell_workers, callback_timeout=1)
+
+    def _hear(self, event: tuple[float, list[Any]]) -> None:
+        run, start, *position = event[1]
+        if run == self._run:
+            self.news[start] = time.monotonic(), Position(*position)
+
+
+class _ClusterTask:
+    """A batch on the cluster.
+
+    It uses no callback. Dask runs all those of a process on one thread, so one that waited on a
+    client that has been closed would hold up every later run.
+    """
+
+    def __init__(self, pool: ClusterPool, part: Part, future: Any) -> None:
+        self._pool, self._part, self._future = pool, part, future
+        self._outcome: Outcome | None = None
+
+    @property
+    def position(self) -> Position:
+        heard, position = self._pool.news.get(self._part.start, (0, Position()))
+        return position if time.monotonic() < heard + NEWS_SECONDS else position._replace(game=None)
+
+    def wait(self, seconds: float) -> bool:
+        end = time.monotonic() + seconds
+        while not self._future.done() and time.monotonic() < end:
+            time.sleep(CHECK_SECONDS)
+        if self._outcome is None and self._future.done():
+            with _connected(), suppress(TimeoutError):
+                self._outcome = self._future.result(FETCH_SECONDS)
+        return self._outcome is not None
+
+    def result(self) -> Outcome:
+        assert self._outcome is not None
+        self._pool.news.pop(self._part.start, None)
+        return self._outcome
+
+    def stop(self) -> None:
+        self._pool.stop()
+
+    def abandon(self) -> None:
+        self._pool.stop()  # the worker then gives up by itself

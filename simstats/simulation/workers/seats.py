@@ -1,10 +1,14 @@
 """Turning a player into the function pointer that a kernel calls."""
 
+import copy
 import ctypes
 import numbers
 import pkgutil
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
+import numpy as np
 from numba import types
 
 from simstats.errors import quote
@@ -21,19 +25,26 @@ class NotAnIndex(Exception):
     """A plain-Python policy returned something other than a whole number."""
 
 
+class ViewChanged(Exception):
+    """A compiled policy wrote to its view. The argument is the field."""
+
+
 class PythonBridge(types.WrapperAddressProtocol):
     """Lets compiled code call plain Python. An exception is kept, and the move is made illegal."""
 
-    def __init__(self, player: Player, view_type: type[Record]) -> None:
-        self.player, self.view_type = player, view_type
+    def __init__(self, choose: Callable[[Any], Any], view_type: type[Record]) -> None:
+        self.choose, self.view_type = choose, view_type
         self.error: BaseException | None = None
         self._pointer = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p)(self._call)
 
+    def __call__(self, view: Record) -> int:
+        return self._call(address_of(view))
+
     def _call(self, address: int) -> int:
-        view = self.view_type.from_address(address)
-        view._guarded, self.error = True, None
         try:
-            answer = self.player.function(view, **self.player.entry.parameters)
+            view = self.view_type.from_address(address)
+            view._guarded, self.error = True, None
+            answer = self.choose(view)
             if not isinstance(answer, numbers.Integral) or abs(int(answer)) >= 2**63:
                 raise NotAnIndex(quote(answer))
         except BaseException as error:
@@ -52,7 +63,7 @@ class Seat:
     """One worker's copy of a player, with any memory that the policy keeps."""
 
     def __init__(self, player: Player, rules: Rules, view_type: type[Record]) -> None:
-        self.player = player
+        self.player, self._view_type = player, view_type
         self._memory: Any = None
         parameters = player.parameters
         if player.built_in:
@@ -60,10 +71,45 @@ class Seat:
             if player.built_in.workspace:
                 self._memory = pkgutil.resolve_name(player.built_in.workspace)(rules, **parameters)
         elif player.is_plain_python:
-            self.choose = PythonBridge(player, view_type)
+            self.choose = PythonBridge(partial(player.function, **parameters), view_type)
         else:
             self.choose, self._memory = bind(player, view_type)
 
     @property
     def workspace(self) -> int:
+        """The address of the policy's memory, or 0."""
         return 0 if self._memory is None else address_of(self._memory)
+
+    def observed(self, moves: list[int]) -> "Seat":
+        """A slower twin that adds a user's policy's moves to a list, and guards its view."""
+        if self.player.built_in:
+            return self
+        is_guarded = self.player.is_plain_python
+
+        def choose(view: Any) -> Any:
+            move = self.choose.choose(view) if is_guarded else _without_writing(self.choose, view)
+            moves.append(move)
+            return move
+
+        twin = copy.copy(self)
+        twin.choose = PythonBridge(choose, self._view_type)
+        return twin
+
+
+def _without_writing(choose: Any, view: Any) -> int:
+    """A compiled policy's move, or ViewChanged. Only the random stream is its to change."""
+    before = type(view).from_buffer_copy(view)
+    move = choose(view)
+    before.stream.state = view.stream.state
+    if bytes(before) != bytes(view):
+        changed = np.frombuffer(before.data, np.uint8) != np.frombuffer(view.data, np.uint8)
+        raise ViewChanged("view" + _field_at(view.dtype, int(changed.argmax())))
+    return move
+
+
+def _field_at(kind: Any, offset: int) -> str:
+    """The path to the field of a record that holds a byte, such as '.moves.points'."""
+    for name, (inner, start) in (kind.fields or {}).items():
+        if 0 <= offset - start < inner.itemsize:
+            return f".{name}{_field_at(inner, offset - start)}"
+    return ""

@@ -1,19 +1,43 @@
 """Workers on this machine's cores."""
 
+import ctypes
 import os
 import queue
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future
-from typing import Any, Protocol
+from concurrent.futures import Future, wait
+from functools import cache
+from typing import Any, Generic, Protocol, TypeVar
 
 from simstats.logs.parts import Part
 from simstats.simulation.setup import Setup
-from simstats.simulation.workers.worker import Control, Outcome, Worker
+from simstats.simulation.workers.control import Control, Position
+from simstats.simulation.workers.worker import Outcome, Worker
+
+POLL_SECONDS = 0.1  # no wait is longer, since on Windows Ctrl-C cannot end one
+Answer = TypeVar("Answer")
 
 
 def core_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Task(Protocol):
+    """A batch that is waiting or being played."""
+
+    @property
+    def position(self) -> Position: ...
+
+    def wait(self, seconds: float) -> bool:
+        """Whether the batch has ended, if need be after some time."""
+
+    def result(self) -> Outcome: ...
+
+    def stop(self) -> None:
+        """End the batch at its next move. That may stop all of its pool's."""
+
+    def abandon(self) -> None:
+        """Give up on a batch that does not stop."""
 
 
 class Pool(Protocol):
@@ -22,53 +46,88 @@ class Pool(Protocol):
     @property
     def size(self) -> int: ...
 
-    def submit(self, part: Part, control: Control) -> Future[Outcome]: ...
+    def submit(self, part: Part) -> Task: ...
 
-    def close(self) -> None: ...
+
+class ThreadTask(Control, Generic[Answer]):
+    """A job for one of a pool's threads."""
+
+    def __init__(self, job: Callable[[Worker, Control], Answer], rotations: int) -> None:
+        super().__init__(rotations)
+        self._job, self._future = job, Future[Answer]()
+        self._thread: int | None = None
+
+    def run(self, worker: Callable[[], Worker]) -> None:
+        """Do the job on this thread."""
+        try:
+            self._thread = threading.get_ident()
+            answer = self._job(worker(), self)
+            self._thread = None
+            self._future.set_result(answer)
+        except BaseException as error:
+            self._thread = None
+            self._future.set_exception(error)
+
+    def wait(self, seconds: float) -> bool:
+        return bool(wait([self._future], seconds).done)
+
+    def result(self) -> Answer:
+        return self._future.result()
+
+    def abandon(self) -> None:
+        """End a plain-Python policy with an exception. A compiled one spins until the exit."""
+        self.stop()
+        if (thread := self._thread) and self.position.game is not None:
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(
+                ctypes.c_ulong(thread), ctypes.py_object(SystemExit)
+            )
 
 
 class ThreadPool:
-    """Kernels release the GIL, so threads use every core.
+    """Threads with a worker each. Kernels release the GIL, so they use every core.
 
     They are daemons, unlike those of concurrent.futures, so that a policy that never returns or a
     compile in progress cannot keep an interrupted program alive.
     """
 
-    def __init__(self, setup: Setup, workers: int, keep: bool) -> None:
+    def __init__(self, setup: Setup, workers: int, keep: bool = False) -> None:
         # Plain Python holds the GIL, and need not be safe to run twice at once.
-        self.size = 1 if any(player.is_plain_python for player in setup.players) else workers
+        self.size = 1 if setup.has_plain_python else workers
         self._setup, self._keep = setup, keep
-        self._tasks: queue.SimpleQueue[Any] = queue.SimpleQueue()
-        self._started = 0
+        self._tasks: queue.SimpleQueue[ThreadTask[Any] | None] = queue.SimpleQueue()
+        self._unfinished: list[ThreadTask[Any]] = []
+        self._started, self._is_closed = 0, False
 
-    def submit(self, part: Part, control: Control) -> Future[Outcome]:
-        future: Future[Outcome] = Future()
-        self._tasks.put((future, part, control))
-        if self._started < self.size:
+    def start(self, job: Callable[[Worker, Control], Answer]) -> ThreadTask[Answer]:
+        """Have a worker do any job."""
+        task = ThreadTask(job, self._setup.manifest.rotations)
+        self._unfinished = [each for each in self._unfinished if not each.wait(0)] + [task]
+        self._tasks.put(task)
+        if self._started < min(self.size, len(self._unfinished)):
             self._started += 1
             threading.Thread(target=self._serve, daemon=True).start()
-        return future
+        return task
+
+    def submit(self, part: Part) -> ThreadTask[Outcome]:
+        return self.start(lambda worker, control: worker.play_batch(part, control, self._keep))
 
     def close(self) -> None:
+        """Stop every job, and let the threads end."""
+        self._is_closed = True
+        for task in self._unfinished:
+            task.stop()
         for _ in range(self._started):
             self._tasks.put(None)
 
     def _serve(self) -> None:
-        worker = None
-        for future, part, control in iter(self._tasks.get, None):
-            try:
-                if control.stopped:
-                    future.set_result(Outcome(Part(part.start, part.start)))
-                    continue
-                worker = worker or Worker(self._setup)
-                future.set_result(worker.play(part, control, self._keep))
-            except BaseException as error:
-                future.set_exception(error)
+        worker = cache(lambda: Worker(self._setup))
+        while (task := self._tasks.get()) and not self._is_closed:
+            task.run(worker)
 
 
-def interruptibly(job: Callable[[], Any]) -> Any:
+def interruptibly(job: Callable[[], Answer]) -> Answer:
     """Do a job on another thread, since Ctrl-C does not reach compiled code."""
-    future: Future[Any] = Future()
+    future: Future[Answer] = Future()
 
     def work() -> None:
         try:
@@ -77,4 +136,6 @@ def interruptibly(job: Callable[[], Any]) -> Any:
             future.set_exception(error)
 
     threading.Thread(target=work, daemon=True).start()
+    while not wait([future], POLL_SECONDS).done:
+        pass
     return future.result()

@@ -1,5 +1,7 @@
 """Playing one batch of deals and turning it into log rows."""
 
+import copy
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,44 +15,30 @@ from simstats.logs.parts import GAMES, Columns, Part, encode
 from simstats.logs.summary import Summary
 from simstats.plugins.loading import describe
 from simstats.simulation.setup import Setup, command_line, policy_column
-from simstats.simulation.workers.seats import NotAnIndex, Seat
+from simstats.simulation.workers.control import NOBODY, Control
+from simstats.simulation.workers.seats import NotAnIndex, Seat, ViewChanged
 
-MARGIN = 128  # bytes
+SLICES = 8  # of a batch with rotation
+
+
+@dataclass
+class Played:
+    """The deals that were finished, as rows: all, unless play was stopped or a policy failed."""
+
+    part: Part
+    rows: Columns = field(default_factory=dict)
+    details: dict[str, pa.Table] = field(default_factory=dict)
+    failure: BaseException | None = None
 
 
 @dataclass
 class Outcome:
-    """The deals of a batch that were finished: all, unless it was stopped or a policy failed."""
+    """The finished deals of a batch, as the runner takes them in."""
 
     part: Part
     summary: Summary | None = None
     files: dict[str, bytes] = field(default_factory=dict)
     failure: BaseException | None = None
-
-
-class Control:
-    """Lets another thread watch a batch and stop it."""
-
-    def __init__(self) -> None:
-        self.batches: list[Batch] = []  # one a rotation
-        self.stopped = False
-
-    def new_batch(self) -> Batch:
-        # Written at every move, so it must not share a cache line with another worker's.
-        batch = Batch.from_buffer(bytearray(Batch.dtype.itemsize + 2 * MARGIN), MARGIN)
-        self.batches.append(batch)
-        if self.stopped:
-            batch.stop = True
-        return batch
-
-    def stop(self) -> None:
-        self.stopped = True
-        for batch in self.batches:
-            batch.stop = True
-
-    @property
-    def games_done(self) -> int:
-        return sum(batch.done for batch in self.batches)
 
 
 class Worker:
@@ -62,35 +50,57 @@ class Worker:
         self.engine = setup.game.engine(manifest.rules, manifest.method)
         self.seats = [Seat(each, manifest.rules, self.engine.view_type) for each in setup.players]
 
-    def play(self, part: Part, control: Control, keep: bool) -> Outcome:
-        """With `keep`, the outcome has the files for the log."""
-        sheets, failure, count = [], None, part.stop - part.start
-        for rotation in range(self.manifest.rotations):
-            batch = control.new_batch()
-            policies, sheet = self._prepare(batch, part.start, count, rotation, keep)
-            sheets.append(sheet)
-            try:
-                if count:
-                    self.engine.play(batch, policies, sheet)
-            except Exception as error:
-                failure = None if batch.stop else self._blame(error, batch, rotation)
-                count = batch.done
-        outcome = Outcome(Part(part.start, part.start + count), failure=failure)
-        if count:
-            columns = self._rows(sheets, outcome.part)
-            outcome.summary = Summary.of(columns, self.manifest)
+    def observed(self, moves: list[int]) -> "Worker":
+        """A slower twin that adds the moves of users' policies to a list, and guards the view."""
+        twin = copy.copy(self)
+        twin.seats = [seat.observed(moves) for seat in self.seats]
+        return twin
+
+    def play_batch(self, part: Part, control: Control, keep: bool) -> Outcome:
+        """Play and summarise some deals. With `keep`, the outcome has the files for the log."""
+        pieces = []
+        for piece in self._slices(part):
+            played = self.play(piece, control, self.manifest.details if keep else ())
+            pieces += [played] * bool(played.rows)
+            if played.part != piece:
+                break
+        outcome = Outcome(Part(part.start, played.part.stop), failure=played.failure)
+        if pieces:
+            rows = joined([each.rows for each in pieces])
+            outcome.summary = Summary.of(rows, self.manifest)
+            for name in pieces[0].details:
+                table = pa.concat_tables([each.details[name] for each in pieces]).combine_chunks()
+                columns = dict(zip(table.column_names, table.columns, strict=True))
+                outcome.files[name] = encode(columns, self.manifest)
             if keep:
-                tables = {
-                    name: self._details(sheets, name, outcome.part) for name in sheets[0].details
-                }
-                tables[GAMES] = columns
-                outcome.files = {name: encode(rows, self.manifest) for name, rows in tables.items()}
+                outcome.files[GAMES] = encode(rows, self.manifest)
         return outcome
 
-    def replay(self, game: int, control: Control) -> tuple[Playthrough, dict[str, Any]]:
+    def play(self, part: Part, control: Control, details: Sequence[str] = ()) -> Played:
+        """Play some deals, one rotation after another."""
+        sheets, failure, count = [], None, part.stop - part.start
+        for rotation in range(self.manifest.rotations):
+            batch = control.new_batch(rotation)
+            policies, sheet = self._prepare(batch, part.start, count, rotation, details)
+            sheets.append(sheet)
+            try:
+                self.engine.play(batch, policies, sheet)
+            except Exception as error:
+                if batch.done == count or isinstance(error, MemoryError):
+                    raise  # no policy's fault, and the tables may not be whole
+                failure = None if batch.stop else self._blame(error, batch, rotation)
+                count = batch.done
+            if not count:
+                return Played(Part(part.start, part.start), failure=failure)
+        part = Part(part.start, part.start + count)
+        tables = {name: self._details(sheets, name, part) for name in details}
+        return Played(part, self._rows(sheets, part), tables, failure)
+
+    def replay(self, game: int) -> tuple[Playthrough, dict[str, Any]]:
+        """One game, step by step, and its metrics."""
         deal, rotation = divmod(game, self.manifest.rotations)
-        batch = control.new_batch()
-        policies, sheet = self._prepare(batch, deal, 1, rotation, False)
+        batch = Control().new_batch(rotation)
+        policies, sheet = self._prepare(batch, deal, 1, rotation, ())
         try:
             playthrough = self.engine.replay(batch, policies, sheet)
         except Exception as error:
@@ -99,17 +109,25 @@ class Worker:
             name: row[0].item() for name, row in self._metric_rows(sheet, 1).items()
         }
 
+    def _slices(self, part: Part) -> Iterator[Part]:
+        """A deal counts once it is played in every rotation, so those are not left to the end."""
+        start, largest = part.start, (part.stop - part.start) // SLICES
+        while start < part.stop:
+            size = max(1, min(start, largest)) if self.manifest.rotations > 1 else part.stop
+            yield Part(start, min(part.stop, start + size))
+            start += size
+
     def _seated(self, rotation: int) -> list[Seat]:
         return self.seats[rotation:] + self.seats[:rotation]
 
     def _prepare(
-        self, batch: Batch, first: int, count: int, rotation: int, details: bool
+        self, batch: Batch, first: int, count: int, rotation: int, details: Sequence[str]
     ) -> tuple[Policies, Sheet]:
         seats = (self._seated(rotation) * MOST_SEATS)[:MOST_SEATS]
         batch.seed, batch.first, batch.count = self.manifest.seed, first, count
         batch.workspaces[:] = [seat.workspace for seat in seats]
         sheet = Sheet(np.zeros((len(self.metrics), count), np.int32), np.ones(count))
-        sheet.details = {name: {} for name in self.manifest.details if details}
+        sheet.details = {name: {} for name in details}
         return tuple(seat.choose for seat in seats), sheet
 
     def _metric_rows(self, sheet: Sheet, count: int) -> dict[str, np.ndarray]:
@@ -134,7 +152,7 @@ class Worker:
         merged = {name: np.stack([rows[name] for rows in played], 1).ravel() for name in played[0]}
         return {"game": games, "deal": games // rotations, "rotation": games % rotations, **merged}
 
-    def _details(self, sheets: list[Sheet], name: str, part: Part) -> Columns:
+    def _details(self, sheets: list[Sheet], name: str, part: Part) -> pa.Table:
         rotations = len(sheets)
         tables = [
             pa.table(
@@ -144,10 +162,7 @@ class Worker:
         ]
         table = pa.concat_tables(tables)
         games = table["game"].to_numpy()
-        table = table.take(
-            np.argsort(games, kind="stable")[: np.sum(games < part.stop * rotations)]
-        )
-        return {column: table[column] for column in table.column_names}
+        return table.take(np.argsort(games, kind="stable")[: np.sum(games < part.stop * rotations)])
 
     def _cause(self, error: Exception, batch: Batch, rotation: int) -> BaseException:
         return getattr(self._seated(rotation)[batch.seat].choose, "error", None) or error
@@ -158,10 +173,12 @@ class Worker:
             self._seated(rotation)[batch.seat].player,
             self._cause(error, batch, rotation),
         )
-        if player.built_in and not isinstance(error, Halted):
+        if batch.seat == NOBODY or (player.built_in and not isinstance(error, Halted)):
             return error
         if isinstance(cause, NotAnIndex):
             fault = f"returned {cause}, which is not the index of a move,"
+        elif isinstance(cause, ViewChanged):
+            fault = f"wrote to {cause}, which a policy may only read,"
         elif isinstance(cause, Halted):
             fault = (
                 f"returned the illegal move {batch.answer} (the moves were 0 to "
@@ -176,3 +193,10 @@ class Worker:
         )
         failure.__cause__ = cause
         return failure
+
+
+def joined(pieces: Sequence[Columns]) -> Columns:
+    """Some tables with the same columns, one after another."""
+    if len(pieces) == 1:
+        return pieces[0]
+    return {name: np.concatenate([piece[name] for piece in pieces]) for name in pieces[0]}

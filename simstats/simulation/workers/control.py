@@ -1,0 +1,69 @@
+"""Watching and stopping a worker from another thread."""
+
+from typing import Any, NamedTuple
+
+from numba.core import event
+
+from simstats.kernel.batch import Batch
+from simstats.kernel.records import aligned
+
+NOBODY = -1  # the seat last asked, before any has been
+
+
+class Position(NamedTuple):
+    """How far a worker has got."""
+
+    games_done: int = 0
+    deals_done: int = 0  # in every rotation
+    game: int | None = None  # the one in play; None while waiting, compiling or writing rows
+    seat: int = 0  # the one last asked for a move
+
+
+class _Compiler(event.Listener):
+    """Knows whether numba is at work, as when plain Python first calls a toolkit's kernel."""
+
+    depth = 0
+
+    def on_start(self, _: Any) -> None:
+        self.depth += 1
+
+    def on_end(self, _: Any) -> None:
+        self.depth = max(0, self.depth - 1)
+
+
+_compiler = _Compiler()
+event.register("numba:compile", _compiler)
+
+
+class Control:
+    """The link between a worker's batches and whoever waits for them."""
+
+    def __init__(self, rotations: int = 1) -> None:
+        self.stopped, self._rotations = False, rotations
+        self._latest = Batch(), 0, Position()  # one value, so that other threads see it whole
+
+    def new_batch(self, rotation: int) -> Batch:
+        """The record for the worker's next call of its engine."""
+        batch = aligned(Batch)  # it is written at every move
+        batch.seat = NOBODY
+        self._latest = batch, rotation, self.position
+        if self.stopped:
+            batch.stop = True
+        return batch
+
+    def stop(self) -> None:
+        """End the work at its next move."""
+        self.stopped = True
+        self._latest[0].stop = True
+
+    @property
+    def position(self) -> Position:
+        batch, rotation, before = self._latest
+        done, seat = batch.done, batch.seat
+        in_play = seat != NOBODY and done < batch.count and not _compiler.depth
+        return Position(
+            before.games_done + done,
+            before.deals_done + done * (rotation == self._rotations - 1),
+            (batch.first + done) * self._rotations + rotation if in_play else None,
+            seat if in_play else 0,
+        )
