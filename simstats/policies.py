@@ -5,7 +5,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 
-from simstats.kernel.jit import inline
+from simstats.kernel.jit import inline, kernel
 from simstats.kernel.records import Array
 from simstats.kernel.streams import MOST_MOVES, below, pick_best
 
@@ -31,3 +31,9 @@ def best_move(view: Any, values: Array, count: int) -> int:
     if not 0 < count <= min(len(values), MOST_MOVES):
         raise ValueError("best_move needs a count from 1 to the number of values")
     return pick_best(view.stream, values, count)
+
+
+@kernel
+def any_move(view: Any) -> int:
+    """The policy `random`, for any game: each move is as likely."""
+    return below(view.stream, view.moves.count)

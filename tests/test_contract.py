@@ -6,6 +6,7 @@ import json
 import pytest
 
 import simstats
+from simstats.game.engine import Engine
 from simstats.game.registry import all_games
 from tests.support import rows
 
@@ -85,5 +86,5 @@ def test_a_game_has_a_toolkit_with_its_view(game):
     found = all_games()[game]
     toolkit = importlib.import_module(type(found).__module__.removesuffix("game") + "toolkit")
     rules = play(game, games=1).to_dict()["rules"]
-    view_type = found.engine(rules, "plain").view_type
+    view_type = Engine(found, rules).view_type
     assert view_type.__name__ in toolkit.__all__

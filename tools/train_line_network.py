@@ -5,10 +5,11 @@
 
 import numpy as np
 
+from simstats.game.driver import start_streams
 from simstats.games.tantrix.core.board import Board
 from simstats.games.tantrix.core.tiles import RED, TILES
+from simstats.games.tantrix.patience.deal import Deal, advance, reset
 from simstats.games.tantrix.patience.ends import find_ends, new_ends
-from simstats.games.tantrix.patience.play import Deal, start_deal, turn_up
 from simstats.games.tantrix.patience.policies.line.features import FEATURES, Features, describe
 from simstats.games.tantrix.patience.policies.line.network import (
     UNITS,
@@ -58,10 +59,12 @@ def train(learning_rates: Array, deals_a_round: int) -> Network:
 def _practise(
     network: Network, deal: Deal, lesson: Lesson, first: int, deals: int, rate: float
 ) -> int:
-    won = 0
+    won, deal.seats = 0, 1
     for game in range(first, first + deals):
         _vary_rules(deal.seen.rules, game)
-        start_deal(deal, SEED, game)
+        start_streams(deal, SEED, game)
+        deal.seen.stream.state = deal.seat_streams[0]
+        reset(deal)
         last = _play(network, deal, lesson)
         target = lesson.best_next[last]
         won += target == 1
@@ -87,7 +90,7 @@ def _play(network: Network, deal: Deal, lesson: Lesson) -> int:
     view, ends = deal.seen, new_ends()
     rules, board, moves = view.rules, view.board, view.moves
     for turn in range(rules.tiles):
-        turn_up(deal, turn)
+        advance(deal)
         move, lesson.best_next[turn] = _best_move(network, view)
         if lesson.best_next[turn] == 0 or turn == rules.tiles - 1:
             break

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any
 
 from simstats.errors import InputError
 from simstats.exhibits import Exhibit
@@ -16,8 +16,10 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
-    from simstats.kernel.batch import Batch, Policies
-    from simstats.kernel.records import Array, Record
+    from simstats.game.steps import GameState, Steps
+    from simstats.kernel.records import Array
+
+ANY_MOVE = "simstats.policies:any_move"  # the function of the policy `random`
 
 
 @dataclass(frozen=True)
@@ -82,20 +84,6 @@ class Playthrough:
     record: Callable[[int], pd.DataFrame] | None = None  # a round (from 0), as `score` reads it
 
 
-class Engine(ABC):
-    """One worker's means of playing a game under fixed rules."""
-
-    view_type: ClassVar[type[Record]]  # has the fields `stream` and `workspace`
-
-    @abstractmethod
-    def play(self, batch: Batch, policies: Policies, sheet: Sheet) -> None:
-        """Play the batch's games in order, counting `batch.done` up as each is written."""
-
-    @abstractmethod
-    def replay(self, batch: Batch, policies: Policies, sheet: Sheet) -> Playthrough:
-        """As `play` for a batch of one game, and tell how it went."""
-
-
 @dataclass(frozen=True)
 class Effort:
     """What a long exact computation may use, and how it keeps the user informed."""
@@ -119,6 +107,8 @@ class Sample:
 
 
 class Game(ABC):
+    """A game's description: its options, metrics and policies, and where its steps are."""
+
     name: str
     summary: str
     rules_version: int  # raise it whenever the same set-up and seed would give another game
@@ -128,7 +118,8 @@ class Game(ABC):
     usual_games = 100_000  # played if the user gives no number
     editions: Mapping[str, Mapping[str, Any]] = {}  # the first is the default
     methods: Sequence[str] = ("plain",)
-    details: Sequence[str] = ()  # finer tables that a log can have, such as "moves"
+    details: Sequence[str] = ("moves",)  # the finer tables that a log can have
+    position_parts: Sequence[str] = ()  # what `set_up` takes, such as "stack"
     solve_options: Sequence[Option] = ()  # options that only `solve` takes
     exact_rates: Sequence[ExactRate] = ()
     analyses: Mapping[str, Callable[[Sequence[Sample]], Exhibit]] = {}  # for studies, by name
@@ -157,7 +148,38 @@ class Game(ABC):
         """The columns of the log. The first is the one that matters most."""
 
     @abstractmethod
-    def engine(self, rules: Rules, method: str) -> Engine: ...
+    def steps(self, rules: Rules, method: str) -> Steps:
+        """The functions that play the game."""
+
+    def tabulate(self, detail: str, rules: Rules, events: Array) -> pd.DataFrame:
+        """One of the `details`, from the trace of whole games. Its first column is `game`."""
+        from simstats.game.tables import events_table
+
+        return events_table(events)
+
+    def narrate(self, rules: Rules, events: Array, row: Mapping[str, Any]) -> Playthrough:
+        """One game, from its trace and its metrics."""
+        steps = self.tabulate("moves", rules, events).drop(columns="game")
+
+        def draw(axes: Axes, step: int) -> None:
+            axes.set_axis_off()
+            axes.text(0.5, 0.5, steps.iloc[step].to_string(), ha="center", family="monospace")
+
+        metrics = ", ".join(f"{name} {value}" for name, value in row.items())
+        return Playthrough(f"The game ends with {metrics}.", steps, draw, [len(steps) - 1])
+
+    def payoffs(self, rules: Rules, row: Mapping[str, Any]) -> list[Any]:
+        """What each seat plays for: its `win_N`, or else the first metric. Columns work too."""
+        first = row[self.metrics(rules)[0].name]
+        return [row.get(f"win_{seat}", first) for seat in range(self.seats(rules))]
+
+    def settle_position(self, rules: Rules, given: Rules, position: Mapping[str, Any]) -> Rules:
+        """The rules as a user's position settles them. `given` has the options the user set."""
+        return rules
+
+    def set_up(self, state: GameState, rules: Rules, position: Mapping[str, Any]) -> None:
+        """Turn a game that has just been dealt into a user's position, ready to advance."""
+        raise InputError(f"{self.name} cannot start from a position.")
 
     def solve(self, rules: Rules, given: Rules, effort: Effort) -> dict[str, Any]:
         """Exact answers, fit for JSON. `given` holds just the options that the user set."""

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numba import typeof, types
 
-from simstats.kernel.jit import inline
+from simstats.kernel.jit import also_plain, is_compiled
 from simstats.kernel.records import Array, Record, field, record
 
 MOST_SEATS = 6
@@ -21,9 +21,12 @@ class Halted(Exception):  # not an error in itself: the batch says why
 
 @record
 class Batch(Record):
+    """Which games to play, and how far the kernel has got."""
+
     seed: int = field()
     first: int = field()  # the index of the first deal
     count: int = field()
+    first_move: int = field()  # if the games start from a position
     workspaces: Array = field(np.int64, MOST_SEATS)  # the address of each seat's policy memory
     stop: bool = field(np.bool_)  # set by the runner, from another thread
     done: int = field()  # games finished, kept up by the kernel
@@ -32,7 +35,7 @@ class Batch(Record):
     choices: int = field()  # and how many moves there were
 
 
-@inline
+@also_plain
 def ask(batch: Batch, policies: Policies, seat: int, view: Any, choices: int) -> int:
     """A seat's move, checked, as compiled code would otherwise read out of bounds."""
     batch.seat = seat
@@ -55,6 +58,8 @@ def call_with_policies(
 
     Typing the policies as plain function pointers lets one cached kernel play any of them.
     """
+    if not is_compiled(function):
+        return function(batch, policies, *arguments)
     pointers = types.UniTuple(types.FunctionType(policy_signature(view_type)), MOST_SEATS)
     signature = (typeof(batch), pointers, *map(typeof, arguments))
     return function.compile(signature)(batch, policies, *arguments)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.extending import register_jitable
 
 from simstats.errors import InputError
 from simstats.kernel.cache import kernel_folder
@@ -31,6 +32,11 @@ def kernel(function: Function) -> Function:
 def inline(function: Function) -> Function:
     """As `kernel`, for a small function that its callers should absorb."""
     return _compile(function, (function.__module__,), "", **INLINED)
+
+
+def also_plain(function: Function) -> Function:
+    """As `inline` when a kernel calls it, and plain Python when Python does."""
+    return cast(Function, register_jitable(forceinline=True, error_model="numpy")(function))
 
 
 def closure_over(

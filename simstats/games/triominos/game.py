@@ -1,16 +1,24 @@
 """Triominos: its options, metrics and policies."""
 
-from collections.abc import Sequence
-from typing import Any
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 from simstats.errors import InputError
 from simstats.exhibits import Exhibit
-from simstats.game.contract import Engine, Game, Metric, Policy
+from simstats.game.contract import Game, Metric, Playthrough, Policy
 from simstats.game.options import Rules, Whole
 from simstats.games.triominos.metrics import match_metrics
 from simstats.games.triominos.options import EDITIONS, OPTIONS, scoring_of
 
-HERE = "simstats.games.triominos"
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from simstats.game.steps import GameState, Steps
+    from simstats.kernel.records import Array
+
+HERE = "simstats.games.triominos.policies"
 TILES_IN_THE_SET = 56
 USUAL_HAND_SIZE = {2: 9, 3: 7, 4: 7, 5: 6, 6: 6}
 
@@ -30,7 +38,7 @@ class Triominos(Game):
             "tactical",
             "Looks one move ahead: keeps a playable hand, sets up shapes and denies them.",
             f"{HERE}.tactics:tactical",
-            workspace=f"{HERE}.tactics:plan",
+            workspace=f"{HERE}.tactics:workspace",
             batch=2**14,
         ),
         Policy(
@@ -38,11 +46,12 @@ class Triominos(Game):
             "Tries its best moves against random deals of the tiles it cannot see.",
             f"{HERE}.search:search",
             parameters=(Whole("rollouts", 400, "Playouts for each choice.", 1, 1_000_000),),
-            workspace=f"{HERE}.search:prepare",
+            workspace=f"{HERE}.search:workspace",
             batch=2**6,
         ),
     )
     details = ("rounds", "moves")
+    position_parts = ("record", "hand", "scores")
 
     def seats(self, rules: Rules) -> int:
         return rules["players"]
@@ -66,13 +75,33 @@ class Triominos(Game):
     def metrics(self, rules: Rules) -> Sequence[Metric]:
         return match_metrics(rules)
 
-    def engine(self, rules: Rules, method: str) -> Engine:
-        from simstats.games.triominos.engine import TriominosEngine
+    def steps(self, rules: Rules, method: str) -> Steps:
+        from simstats.games.triominos.rules.match import STEPS
 
-        return TriominosEngine(rules)
+        return STEPS
+
+    def tabulate(self, detail: str, rules: Rules, events: Array) -> pd.DataFrame:
+        from simstats.games.triominos.display.details import TABLES
+
+        return TABLES[detail](events, rules["players"])
+
+    def narrate(self, rules: Rules, events: Array, row: Mapping[str, Any]) -> Playthrough:
+        from simstats.games.triominos.display.replay import narrate
+
+        return narrate(rules, events, row)
+
+    def settle_position(self, rules: Rules, given: Rules, position: Mapping[str, Any]) -> Rules:
+        from simstats.games.triominos.referee.position import read_record
+
+        return read_record(position).settle(self, rules, given)
+
+    def set_up(self, state: GameState, rules: Rules, position: Mapping[str, Any]) -> None:
+        from simstats.games.triominos.referee.position import set_up
+
+        set_up(state, rules, position)
 
     def referee(self, rules: Rules, given: Rules, text: str) -> Exhibit:
-        from simstats.games.triominos.referee import referee
+        from simstats.games.triominos.referee.verdict import referee
 
         return referee(self, rules, given, text)
 

@@ -3,7 +3,7 @@
 A tile is an index into NUMBERS and PIPS, and a set of tiles is an int with one bit for each.
 """
 
-from simstats.games.triominos.lookahead import (
+from simstats.games.triominos.policies.lookahead import (
     best_points_after,
     chance_of_holding,
     count_tiles,
@@ -12,7 +12,7 @@ from simstats.games.triominos.lookahead import (
     playable_after,
     unseen_tiles,
 )
-from simstats.games.triominos.shapes import (
+from simstats.games.triominos.rules.shapes import (
     BRIDGE,
     DOUBLE_HEXAGON,
     HEXAGON,
@@ -21,8 +21,8 @@ from simstats.games.triominos.shapes import (
     TRIPLE_HEXAGON,
     TWO_SIDES,
 )
-from simstats.games.triominos.state import NO_TILE, TriominosView
-from simstats.games.triominos.tiles import NUMBERS, PIPS, tile_name
+from simstats.games.triominos.rules.state import NO_TILE, TriominosView
+from simstats.games.triominos.rules.tiles import NUMBERS, PIPS, tile_name
 
 __all__ = [
     "BRIDGE",

@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from simstats.errors import PolicyError
 from simstats.game.contract import Playthrough, Sheet
+from simstats.game.engine import Engine
 from simstats.kernel.batch import MOST_SEATS, Batch, Halted, Policies
 from simstats.logs.parts import GAMES, Columns, Part, encode
 from simstats.logs.summary import Summary
@@ -47,7 +48,7 @@ class Worker:
     def __init__(self, setup: Setup) -> None:
         self.manifest = manifest = setup.manifest
         self.metrics = setup.game.metrics(manifest.rules)
-        self.engine = setup.game.engine(manifest.rules, manifest.method)
+        self.engine = Engine(setup.game, manifest.rules, manifest.method)
         self.seats = [Seat(each, manifest.rules, self.engine.view_type) for each in setup.players]
 
     def observed(self, moves: list[int]) -> "Worker":

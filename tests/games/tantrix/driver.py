@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from simstats.game.contract import Sheet
+from simstats.game.engine import Engine
 from simstats.game.options import parse_settings
 from simstats.game.registry import find_game
 from simstats.kernel.batch import MOST_SEATS, Batch
@@ -45,6 +46,6 @@ def _drive(action, name, policies, first, games, settings):
             batch.workspaces[seat] = address_of(memories[-1])
     names = [metric.name for metric in game.metrics(rules)]
     sheet = Sheet(np.zeros((len(names), games), np.int32), np.ones(games))
-    result = getattr(game.engine(rules, "plain"), action)(batch, tuple(functions), sheet)
+    result = getattr(Engine(game, rules), action)(batch, tuple(functions), sheet)
     log = pd.DataFrame(sheet.table.T, columns=names).assign(game=range(first, first + games))
     return log, result

@@ -55,5 +55,11 @@ def test_a_frame_holds_the_view_still():
 
 def test_a_spelled_out_layout_reads_back():
     layout = [(cell_at(-13, 13), 14, 5), (cell_at(2, -3), 1, 0)]
-    assert spell_out(layout[1]) == {"tile": 1, "east": 2, "south_east": -3, "rotation": 0}
+    assert spell_out(layout[1]) == {
+        "tile": 1,
+        "east": 2,
+        "south_east": -3,
+        "rotation": 0,
+        "edges": "YYBRBR",
+    }
     assert read_back(map(spell_out, layout)) == layout

@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 
 from simstats.game.contract import Sheet
+from simstats.game.engine import Engine
 from simstats.game.options import parse_settings
 from simstats.game.registry import find_game
-from simstats.games.triominos.grid import CELLS, CENTRE, WIDTH
-from simstats.games.triominos.state import TriominosView
-from simstats.games.triominos.tiles import NUMBERS
+from simstats.games.triominos.rules.grid import CELLS, CENTRE, WIDTH
+from simstats.games.triominos.rules.state import TriominosView
+from simstats.games.triominos.rules.tiles import NUMBERS
 from simstats.kernel.batch import MOST_SEATS, Batch
 from simstats.kernel.intrinsics import copy_record, pointer_to
 from simstats.kernel.jit import kernel
@@ -37,21 +38,21 @@ def built_in(name, rules, **parameters):
 
 
 @record
-class Diary(Record):
+class Views(Record):
     count = field()
     views = field(TriominosView, MOST_VIEWS)
 
 
-_diary_at = pointer_to(Diary)
+_views_at = pointer_to(Views)
 
 
 @kernel
 def _spy(view):
     """Keeps each view. It mixes greedy moves, which make shapes, with random ones and draws."""
-    diary = _diary_at(view.workspace)
-    if diary.count < MOST_VIEWS:
-        copy_record(diary.views[diary.count], view)
-        diary.count += 1
+    kept = _views_at(view.workspace)
+    if kept.count < MOST_VIEWS:
+        copy_record(kept.views[kept.count], view)
+        kept.count += 1
     if below(view.stream, 2):
         return below(view.stream, view.moves.count)
     return pick_best(view.stream, view.moves.points, view.moves.placements)
@@ -69,7 +70,7 @@ class Run:
         self.names = [metric.name for metric in GAME.metrics(rules)]
         table = np.zeros((len(self.names), games), np.int32)
         self.sheet = Sheet(table, np.ones(games), {name: {} for name in details})
-        self.engine = GAME.engine(rules, "plain")
+        self.engine = Engine(GAME, rules)
         self.arguments = self.batch, tuple(function for function, _ in self.seats), self.sheet
 
     @property
@@ -90,16 +91,16 @@ class Run:
 
 
 def spy():
-    return _spy, Diary()
+    return _spy, Views()
 
 
 def watch(rules, game):
     """One match's row of the log, its events, and each view that a policy was shown."""
-    policy = _, diary = spy()
+    policy = _, kept = spy()
     run = Run(rules, [policy], 1, first=game)
     events = run.events()
-    assert diary.count < MOST_VIEWS
-    views = [TriominosView.from_buffer_copy(view.tobytes()) for view in diary.views[: diary.count]]
+    assert kept.count < MOST_VIEWS
+    views = [TriominosView.from_buffer_copy(view.tobytes()) for view in kept.views[: kept.count]]
     return run.log.iloc[0], events, views
 
 

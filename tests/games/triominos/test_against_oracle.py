@@ -7,10 +7,10 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from simstats.game.options import Choice, Flag, Several
-from simstats.games.triominos import scoring
 from simstats.games.triominos.options import EDITIONS, OPTIONS, SCORING_OPTIONS
-from simstats.games.triominos.shapes import BRIDGE, HEXAGON, TRIANGLE, TWO_SIDES
-from simstats.games.triominos.state import NO_TILE
+from simstats.games.triominos.rules.events import EVENT_NAMES, OPEN, PLACE
+from simstats.games.triominos.rules.shapes import BRIDGE, HEXAGON, TRIANGLE, TWO_SIDES
+from simstats.games.triominos.rules.state import NO_TILE
 from tests.games.triominos import oracle
 from tests.games.triominos.driver import cell_of, numbers_of, rules_of, tiles_of, watch
 
@@ -24,10 +24,10 @@ def shapes_in(shape):
 
 def plain_event(event):
     tile, where = int(event["tile"]), None
-    if event["kind"] in (scoring.OPEN, scoring.PLACE):
+    if event["kind"] in (OPEN, PLACE):
         numbers = numbers_of(tile, event["rotation"])
         where = (event["cell"], numbers, shapes_in(int(event["shape"])))
-    kind, tile = scoring.EVENT_NAMES[event["kind"]], None if tile == NO_TILE else numbers_of(tile)
+    kind, tile = EVENT_NAMES[event["kind"]], None if tile == NO_TILE else numbers_of(tile)
     return event["round"], event["seat"], kind, tile, where, event["points"]
 
 

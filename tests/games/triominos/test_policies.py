@@ -2,12 +2,13 @@ import numpy as np
 import pytest
 
 import simstats
-from simstats.games.triominos import search, toolkit
-from simstats.games.triominos.board import Board, lay, take_back
-from simstats.games.triominos.configure import new_match
-from simstats.games.triominos.round import deal, make_move, next_choice
-from simstats.games.triominos.state import Match, TriominosView
-from simstats.games.triominos.tiles import TILES
+from simstats.games.triominos import toolkit
+from simstats.games.triominos.policies import search
+from simstats.games.triominos.rules.board import Board, lay, take_back
+from simstats.games.triominos.rules.configure import new_match
+from simstats.games.triominos.rules.round import deal, make_move, next_choice
+from simstats.games.triominos.rules.state import Match, TriominosView
+from simstats.games.triominos.rules.tiles import TILES
 from simstats.kernel.records import address_of
 from tests.games.triominos.driver import GAME, Run, built_in, rules_of, watch
 
@@ -17,7 +18,7 @@ SET_UPS = [("swedish", 2), ("goliath", 3), ("simple", 2)]
 def positions(rules, rounds):
     """Whole matches, hidden tiles included, each at a choice."""
     match, random = new_match(rules), np.random.default_rng(0)
-    for match.deal_stream.state in range(rounds):
+    for match.stream.state in range(rounds):
         deal(match)
         while next_choice(match):
             if match.seen.moves.count > 1:
@@ -32,7 +33,7 @@ def reshuffled(match, random):
     for seat in set(range(view.rules.players)) - {view.seat}:
         other.hands[seat] = sum(1 << hidden.pop() for _ in range(view.hand_sizes[seat]))
     other.pool[: view.pool] = hidden
-    other.deal_stream.state = random.integers(2**62)
+    other.stream.state = random.integers(2**62)
     assert next_choice(other)
     return other
 

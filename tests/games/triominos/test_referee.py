@@ -4,7 +4,7 @@ import pytest
 
 from simstats import style
 from simstats.errors import InputError
-from simstats.games.triominos.recording import read_round
+from simstats.games.triominos.notation.recording import read_round
 from tests.games.triominos.driver import GAME, Run, rules_of
 
 # Six tiles round a point that shows 5.

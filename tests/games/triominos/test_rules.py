@@ -6,14 +6,15 @@ import numpy as np
 import pytest
 
 from simstats.errors import InputError
-from simstats.games.triominos import scoring
-from simstats.games.triominos.board import CORNERS, Board, clear_board, fitting_tiles, lay
-from simstats.games.triominos.configure import new_match
-from simstats.games.triominos.grid import CENTRE, across, around
 from simstats.games.triominos.metrics import POINT_SOURCES
-from simstats.games.triominos.positions import locate
-from simstats.games.triominos.round import blocked_winner, next_choice
-from simstats.games.triominos.shapes import (
+from simstats.games.triominos.notation.positions import locate
+from simstats.games.triominos.rules import scoring
+from simstats.games.triominos.rules.board import CORNERS, Board, clear_board, fitting_tiles, lay
+from simstats.games.triominos.rules.configure import new_match
+from simstats.games.triominos.rules.events import DEAL
+from simstats.games.triominos.rules.grid import CENTRE, across, around
+from simstats.games.triominos.rules.round import blocked_winner, next_choice
+from simstats.games.triominos.rules.shapes import (
     BRIDGE,
     DOUBLE_HEXAGON,
     HEXAGON,
@@ -23,8 +24,8 @@ from simstats.games.triominos.shapes import (
     TWO_SIDES,
     shape_at,
 )
-from simstats.games.triominos.state import NOBODY
-from simstats.games.triominos.tiles import ALL_TILES, TILES, ZEROS
+from simstats.games.triominos.rules.state import NOBODY
+from simstats.games.triominos.rules.tiles import ALL_TILES, TILES, ZEROS
 from tests.games.triominos import oracle
 from tests.games.triominos.driver import Run, cell_of, numbers_of, rules_of, tiles_of
 
@@ -186,7 +187,7 @@ def test_scores_are_the_sums_of_their_events_and_of_their_sources(edition):
 def test_editions_and_policies_meet_the_same_deals():
     def deals(edition, policy):
         events = Run(rules_of(edition, max_rounds=2, target=9999), [policy], 20).events()
-        return events[events["kind"] == scoring.DEAL][["game", "round", "seat", "tile"]].tolist()
+        return events[events["kind"] == DEAL][["game", "round", "seat", "tile"]].tolist()
 
     assert deals("swedish", "greedy") == deals("goliath", "random")
 
@@ -194,7 +195,7 @@ def test_editions_and_policies_meet_the_same_deals():
 def test_every_tile_is_as_likely_at_every_place_in_the_deal():
     games = 20_000
     events = Run(rules_of(hand_size=28, max_rounds=1), ["greedy"], games).events()
-    dealt = events["tile"][events["kind"] == scoring.DEAL].reshape(games, TILES)
+    dealt = events["tile"][events["kind"] == DEAL].reshape(games, TILES)
     counts = np.array([np.bincount(place, minlength=TILES) for place in dealt.T])
     chi_square = ((counts - games / TILES) ** 2).sum() / (games / TILES)
     assert chi_square == pytest.approx(TILES * (TILES - 1), abs=4 * TILES * np.sqrt(2))

@@ -7,6 +7,7 @@ is left to try after it, so every policy finds a solution if there is one.
 
 import numpy as np
 
+from simstats.game.steps import GameState, View
 from simstats.games.tantrix.core.board import (
     CELLS,
     STEP,
@@ -16,17 +17,19 @@ from simstats.games.tantrix.core.board import (
     lay,
     shown_across,
 )
+from simstats.games.tantrix.core.events import TRY, trace_tile
 from simstats.games.tantrix.core.tiles import EDGES, FITTING_ROTATIONS, TILES
 from simstats.kernel.intrinsics import copy_record, count_bits, lowest_bit, scratch
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.records import Array, Record, field, record
-from simstats.kernel.streams import Stream, below
 
 MOST_CANDIDATES = 2 * TILES
 
 
 @record
 class Candidates(Record):
+    """The placements that are left to try in one cell."""
+
     count: int = field()
     tile: Array = field(np.int8, MOST_CANDIDATES)
     rotation: Array = field(np.int8, MOST_CANDIDATES)
@@ -40,15 +43,26 @@ class PuzzleRules(Record):
 
 
 @record
-class PuzzleView(Record):
+class Before(Record):
+    """What taking a tile back must restore."""
+
+    moves: Candidates = field(Candidates)
+    open: int = field()
+    forced: int = field()
+    slots_used: int = field()
+
+
+@record
+class PuzzleView(View):
+    """A search in progress, none of which is hidden from the player."""
+
     rules: PuzzleRules = field(PuzzleRules)
     board: Board = field(Board)
     hand: int = field()  # the set of the player's tiles that are not on the table
     cell: int = field()  # the cell to fill now
     moves: Candidates = field(Candidates)  # what has not been tried there yet
     tries: int = field()  # tiles tried so far in this puzzle
-    stream: Stream = field(Stream)
-    workspace: int = field()
+    before: Array = field(Before, TILES)  # by place in the order of laying
 
 
 @record
@@ -61,26 +75,10 @@ class Values(Record):
 new_values = scratch(Values)
 
 
-@record
-class Before(Record):
-    """What taking a tile back must restore."""
-
-    moves: Candidates = field(Candidates)
-    open: int = field()
-    forced: int = field()
-    slots_used: int = field()
-
-
-@record
-class Search(Record):
-    seen: PuzzleView = field(PuzzleView)
-    before: Array = field(Before, TILES)  # by place in the order of laying
-
-
 @inline
-def start_search(search: Search, hand: int) -> None:
-    clear_board(search.seen.board)
-    search.seen.hand, search.seen.tries = hand, 0
+def start_search(view: PuzzleView, hand: int) -> None:
+    clear_board(view.board)
+    view.hand, view.tries = hand, 0
 
 
 @inline
@@ -99,10 +97,9 @@ def list_fitting(view: PuzzleView, cell: int) -> None:
 
 
 @inline
-def try_move(search: Search, move: int) -> None:
+def try_move(view: PuzzleView, move: int) -> None:
     """Lay a candidate, and strike it off those that are left to try in its cell."""
-    view = search.seen
-    board, moves, before = view.board, view.moves, search.before[view.board.count]
+    board, moves, before = view.board, view.moves, view.before[view.board.count]
     tile, rotation = moves.tile[move], moves.rotation[move]
     moves.count -= 1
     moves.tile[move], moves.rotation[move] = moves.tile[moves.count], moves.rotation[moves.count]
@@ -129,11 +126,10 @@ def _lift_last(board: Board, before: Before) -> int:
 
 
 @inline
-def leave_dead_end(search: Search) -> None:
+def leave_dead_end(view: PuzzleView) -> None:
     """Take tiles back until something is left to try, or the table is empty."""
-    view = search.seen
     while view.moves.count == 0 and view.board.count > 0:
-        before = search.before[view.board.count - 1]
+        before = view.before[view.board.count - 1]
         tile = _lift_last(view.board, before)
         view.hand |= 1 << tile
         view.cell = view.board.cell_of[tile]
@@ -142,7 +138,7 @@ def leave_dead_end(search: Search) -> None:
 
 @inline
 def check_move(view: PuzzleView, move: int) -> None:
-    """For the helpers that users' policies call, as compiled code checks no bounds."""
+    """Refuse a move that is not on offer: compiled code checks no bounds for users' policies."""
     if not 0 <= move < view.moves.count:
         raise IndexError("there is no such move")
 
@@ -164,6 +160,10 @@ def fits_after(view: PuzzleView, move: int, cell: int) -> int:
     return count
 
 
-@kernel
-def random(view: PuzzleView) -> int:
-    return below(view.stream, view.moves.count)
+@inline
+def try_and_trace(state: GameState, move: int, round_index: int) -> None:
+    view = state.seen
+    if state.trace.capacity:
+        tile, rotation = view.moves.tile[move], view.moves.rotation[move]
+        trace_tile(state, TRY, view.cell, tile, rotation).round = round_index
+    try_move(view, move)

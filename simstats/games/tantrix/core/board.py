@@ -5,10 +5,13 @@ import numpy as np
 from simstats.games.tantrix.core.tiles import (
     BAND_ENDS,
     BLUE,
+    COLOUR_SETS,
     EDGES,
+    FACED_TWICE,
     FITTING_ROTATIONS,
     LOW_BITS,
     PATTERN,
+    SET_BITS,
     TILES,
 )
 from simstats.kernel.intrinsics import clear_record, count_bits, lowest_bit, select
@@ -27,7 +30,7 @@ NO_ROTATION = 1 << EDGES
 
 @record
 class Board(Record):
-    """Each cell that is used or touched gets a slot, so that sets of cells fit in one integer."""
+    """The table. Each cell that is used or touched has a slot, so a set of cells is one integer."""
 
     count: int = field()  # tiles laid
     laid: int = field()  # the set of their numbers
@@ -50,6 +53,8 @@ class Board(Record):
 
 @record
 class Placements(Record):
+    """The ways to lay one tile."""
+
     count: int = field()
     cell: Array = field(np.int16, MOST_PLACEMENTS)
     rotation: Array = field(np.int8, MOST_PLACEMENTS)
@@ -156,9 +161,34 @@ def list_placements(board: Board, slots: int, tile: int, colour: int, moves: Pla
     moves.count = count
 
 
+@inline
+def leaves_unfillable(board: Board, cell: int, tile: int, rotation: int) -> bool:
+    """Whether a placement would leave an empty cell facing three edges of one colour.
+
+    Neighbours that hold a tile need no special case: a tile that is faced by two edges of a
+    colour has no third for this placement to match.
+    """
+    faced_twice = 0
+    for edge in range(EDGES):
+        faced_twice |= FACED_TWICE[facing(board, cell + STEP[edge])] << SET_BITS * edge
+    return faced_twice & COLOUR_SETS[tile, rotation] != 0
+
+
+@inline
+def drop_unfillable(board: Board, tile: int, moves: Placements) -> None:
+    """Keep just the placements that leave no cell facing three edges of one colour."""
+    kept = 0
+    for move in range(moves.count):
+        cell, rotation = moves.cell[move], moves.rotation[move]
+        moves.cell[kept], moves.rotation[kept] = cell, rotation
+        moves.longest[kept] = moves.longest[move]
+        kept += not leaves_unfillable(board, cell, tile, rotation)
+    moves.count = kept
+
+
 @kernel
 def has_hole(board: Board) -> bool:
-    """By Euler's formula: connected tiles enclose 1 - tiles + contacts - triples holes."""
+    """Whether tiles enclose a cell. By Euler, there are 1 - tiles + contacts - triples holes."""
     contacts = triples = 0
     for index in range(board.count):
         cell = board.cell_of[board.order[index]]

@@ -11,7 +11,9 @@ TILES = 14
 EDGES = 6
 RED, YELLOW, BLUE = 1, 2, 3
 COLOURS = {"red": RED, "yellow": YELLOW, "blue": BLUE}
+ALL_TILES = (2 << TILES) - 2  # a set of tiles has bit t for tile t
 PATTERNS = 4**EDGES
+SET_BITS = 4  # room for a set of colours
 LOW_BITS = 0b010101010101  # the lower bit of each edge in a pattern
 
 PRINTED_EDGES = (
@@ -47,9 +49,18 @@ def _fitting_rotations() -> np.ndarray:
     return rotations
 
 
+def _colours_faced_twice() -> np.ndarray:
+    edges = np.arange(PATTERNS)[:, None] >> 2 * np.arange(EDGES) & 3
+    twice = [((edges == colour).sum(axis=1) >= 2) << colour for colour in COLOURS.values()]
+    return np.sum(twice, axis=0).astype(np.uint8)
+
+
 EDGE_COLOUR = _edge_colours()  # [tile, rotation, edge]
 PATTERN = (EDGE_COLOUR * 4 ** np.arange(EDGES)).sum(axis=2).astype(np.int16)  # [tile, rotation]
 BAND_ENDS = _band_ends()  # [colour, tile, rotation] -> the two edges that the band joins
 # [tile, pattern facing a cell] -> the set of rotations that match. A tile shows each colour twice,
 # so there are at most two.
 FITTING_ROTATIONS = _fitting_rotations()
+FACED_TWICE = _colours_faced_twice()  # [pattern] -> a set of colours
+# [tile, rotation] -> for each edge, the set that holds just its colour
+COLOUR_SETS = (1 << EDGE_COLOUR + SET_BITS * np.arange(EDGES)).sum(axis=2).astype(np.int32)

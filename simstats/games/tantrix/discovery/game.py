@@ -1,15 +1,22 @@
 """Discovery: its options, metrics and policies."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from simstats.errors import InputError
 from simstats.exhibits import Exhibit
-from simstats.game.contract import Effort, Engine, Game, Metric, Policy, Sample
+from simstats.game.contract import ANY_MOVE, Effort, Metric, Playthrough, Policy, Sample
 from simstats.game.options import Choice, Flag, Rules, Whole
+from simstats.games.tantrix.core.description import TantrixGame
 from simstats.games.tantrix.core.tiles import COLOURS, TILES
 from simstats.games.tantrix.discovery.puzzles import FEWEST_TILES, Puzzle, number_colour
+
+if TYPE_CHECKING:
+    from simstats.game.steps import Steps
+    from simstats.kernel.records import Array
 
 HERE = "simstats.games.tantrix.discovery"
 
@@ -20,7 +27,7 @@ def _difficulty(samples: Sequence[Sample]) -> Exhibit:
     return difficulty(samples)
 
 
-class Discovery(Game):
+class Discovery(TantrixGame):
     name = "discovery"
     summary = "Make one loop through all of the first so many Tantrix tiles, in any order."
     rules_version = 1
@@ -34,7 +41,7 @@ class Discovery(Game):
         Policy(
             "random",
             "Backtracking in a random order.",
-            "simstats.games.tantrix.core.backtracking:random",
+            ANY_MOVE,
             batch=2**9,
         ),
         Policy(
@@ -62,10 +69,18 @@ class Discovery(Game):
         meaning = "the tiles laid, kept or not, until the first solution"
         return (Metric("tries", "Tiles tried", headline=True, meaning=meaning),)
 
-    def engine(self, rules: Rules, method: str) -> Engine:
-        from simstats.games.tantrix.discovery.engine import DiscoveryEngine
+    def steps(self, rules: Rules, method: str) -> Steps:
+        from simstats.games.tantrix.discovery.rules import STEPS
 
-        return DiscoveryEngine(Puzzle.of(rules))
+        return STEPS
+
+    def narrate(self, rules: Rules, events: Array, row: Mapping[str, Any]) -> Playthrough:
+        from simstats.games.tantrix.discovery.replay import narrate
+
+        return narrate(rules, events, row)
+
+    def payoffs(self, rules: Rules, row: Mapping[str, Any]) -> list[Any]:
+        return [-row["tries"]]
 
     def solve(self, rules: Rules, given: Rules, effort: Effort) -> dict[str, Any]:
         from simstats.games.tantrix.discovery.solve import solve_box, solve_puzzle

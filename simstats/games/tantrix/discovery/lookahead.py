@@ -1,9 +1,10 @@
 """The `lookahead` policy: a search order that thinks one tile ahead."""
 
-from simstats.games.tantrix.core.backtracking import PuzzleView, fits_after, new_values, random
+from simstats.games.tantrix.core.backtracking import PuzzleView, fits_after, new_values
 from simstats.games.tantrix.discovery.rules import closing_cell, next_cell, steps_between
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.streams import pick_best
+from simstats.policies import any_move
 
 DEAD_END = -1000
 COST_OF_A_STEP = 2  # away from the closing cell, in ways of filling that cell
@@ -22,7 +23,7 @@ def _promise(view: PuzzleView, move: int) -> int:
 @kernel
 def lookahead(view: PuzzleView) -> int:
     if view.board.count == 0 or view.moves.count == 1:
-        return random(view)
+        return any_move(view)
     values = new_values()
     for move in range(view.moves.count):
         values.of[move] = _promise(view, move)

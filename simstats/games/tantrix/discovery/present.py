@@ -34,7 +34,7 @@ def _one_puzzle(solution: Mapping[str, Any]) -> Exhibit:
         return Exhibit([puzzle.no_solution(solution["solvable_colours"])])
     panels = [("", puzzle.colour, layout) for layout in layouts]
     caption = f"{len(layouts)} of the {solution['solutions']:,} solutions."
-    note = "Cells are steps from the first tile; rotations are sixths of a turn clockwise."
+    note = "Cells are steps from the first tile; edges go clockwise from the east."
     tables = [
         Table(f"Solution {number}", pd.DataFrame(layout), note=note * (number == len(layouts)))
         for number, layout in enumerate(layouts, start=1)

@@ -1,17 +1,38 @@
 """Discovery as a search: one end of the line is extended until it meets the other."""
 
-from simstats.games.tantrix.core.backtracking import PuzzleView, Search, list_fitting
+from simstats.game.steps import GameState, Row, Steps
+from simstats.games.tantrix.core.backtracking import (
+    PuzzleView,
+    leave_dead_end,
+    list_fitting,
+    start_search,
+    try_and_trace,
+)
 from simstats.games.tantrix.core.board import CENTRE, STEP, WIDTH, has_hole
+from simstats.games.tantrix.core.events import TileEvent
 from simstats.games.tantrix.core.tiles import BAND_ENDS, COLOURS
 from simstats.games.tantrix.discovery.puzzles import Puzzle
 from simstats.kernel.jit import inline
+from simstats.kernel.records import aligned, field, record
 
 
-def search_for(puzzle: Puzzle) -> Search:
-    search = Search()
-    rules = search.seen.rules
+@record
+class Attempt(GameState):
+    """One search for a solution, which the puzzle must have."""
+
+    seen: PuzzleView = field(PuzzleView)
+
+
+@record
+class AttemptRow(Row):
+    tries: int = field()
+
+
+def attempt_at(puzzle: Puzzle) -> Attempt:
+    attempt = aligned(Attempt)
+    rules = attempt.seen.rules
     rules.tiles, rules.colour, rules.holes = puzzle.tiles, COLOURS[puzzle.colour], puzzle.holes
-    return search
+    return attempt
 
 
 @inline
@@ -67,5 +88,46 @@ def list_moves(view: PuzzleView) -> None:
 
 @inline
 def is_solved(view: PuzzleView) -> bool:
-    """The last tile can only be laid in the closing cell, where matching edges close the loop."""
+    """Whether the loop is made: the last tile can only be laid in the closing cell."""
     return view.hand == 0 and (view.rules.holes or not has_hole(view.board))
+
+
+@inline
+def reset(attempt: Attempt) -> None:
+    start_search(attempt.seen, (2 << attempt.seen.rules.tiles) - 2)
+
+
+@inline
+def advance(attempt: Attempt) -> bool:
+    if is_solved(attempt.seen):
+        return False
+    list_moves(attempt.seen)
+    leave_dead_end(attempt.seen)
+    return True
+
+
+@inline
+def apply(attempt: Attempt, move: int) -> None:
+    try_and_trace(attempt, move, 0)
+
+
+@inline
+def resample(attempt: Attempt) -> None:
+    """Leave all as it is, since nothing is hidden."""
+
+
+@inline
+def outcome(attempt: Attempt, row: AttemptRow) -> None:
+    row.tries = attempt.seen.tries
+
+
+STEPS = Steps(
+    lambda rules: attempt_at(Puzzle.of(rules)),
+    AttemptRow,
+    reset,
+    advance,
+    apply,
+    resample,
+    outcome,
+    TileEvent,
+)

@@ -1,17 +1,24 @@
 """The duel: its options, metrics and policies."""
 
-from collections.abc import Sequence
-from typing import Any
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 from simstats.errors import InputError
-from simstats.game.contract import Engine, Game, Metric, Policy
+from simstats.game.contract import ANY_MOVE, Metric, Playthrough, Policy
 from simstats.game.options import Choice, Rules, Several, Whole
+from simstats.games.tantrix.core.description import GREEDY_MOVE, TantrixGame
+
+if TYPE_CHECKING:
+    from simstats.game.steps import Steps
+    from simstats.kernel.records import Array
 
 HERE = "simstats.games.tantrix.duel"
 OUTCOME = "Who wins"
 
 
-class Duel(Game):
+class Duel(TantrixGame):
     name = "duel"
     summary = "Two players lay one stack of Tantrix tiles, and the longer line wins."
     rules_version = 1
@@ -27,8 +34,8 @@ class Duel(Game):
         Whole("peek", 0, "How many coming tiles the players know.", 0, 13),
     )
     policies = (
-        Policy("random", "Any permitted placement.", f"{HERE}.baselines:random"),
-        Policy("greedy", "The placement that gives the longest line.", f"{HERE}.baselines:greedy"),
+        Policy("random", "Any permitted placement.", ANY_MOVE),
+        Policy("greedy", "The placement that gives the longest line.", GREEDY_MOVE),
         Policy(
             "search",
             "Plays each move out on guessed stacks, so it blocks as well as builds.",
@@ -59,10 +66,15 @@ class Duel(Game):
             Metric("set_aside", "Tiles set aside", meaning="those with no permitted placement"),
         )
 
-    def engine(self, rules: Rules, method: str) -> Engine:
-        from simstats.games.tantrix.duel.engine import DuelEngine
+    def steps(self, rules: Rules, method: str) -> Steps:
+        from simstats.games.tantrix.duel.rules import STEPS
 
-        return DuelEngine(rules)
+        return STEPS
+
+    def narrate(self, rules: Rules, events: Array, row: Mapping[str, Any]) -> Playthrough:
+        from simstats.games.tantrix.duel.replay import narrate
+
+        return narrate(rules, events, row)
 
 
 GAMES = (Duel(),)

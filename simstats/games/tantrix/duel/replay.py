@@ -1,29 +1,31 @@
 """One duel, tile by tile."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-import pandas as pd
 from matplotlib.axes import Axes
 
 from simstats.game.contract import Playthrough
+from simstats.game.options import Rules
+from simstats.games.tantrix.core.board import clear_board
 from simstats.games.tantrix.core.drawing import draw_layout
-from simstats.games.tantrix.core.notation import layout_of, spell_out
+from simstats.games.tantrix.core.events import SET_ASIDE
+from simstats.games.tantrix.core.retelling import layout_in, moves_table
 from simstats.games.tantrix.core.tiles import COLOURS
-from simstats.games.tantrix.duel.play import Duel
+from simstats.games.tantrix.duel.rules import SEATS, lay_tile, longest_line, new_duel
+from simstats.kernel.records import Array
 
-COLUMNS = ["seat", "tile", "move", "east", "south_east", "rotation", "longest_0", "longest_1"]
+COLUMNS = ["seat", "tile", "move", "east", "south_east", "rotation", "edges"]
 
 
-def narrate(duel: Duel, colours: Sequence[str]) -> Playthrough:
-    layout, stack = layout_of(duel.seen.board), duel.stack.tolist()
-    longest = duel.longest_after.tolist()
-    placed = {laid[1]: spell_out(laid) for laid in layout}
-    rows = []
-    for place, tile in enumerate(stack):
-        move = "set aside" if tile not in placed else "forced" if duel.kept_turn[place] else "free"
-        row = {"seat": int(duel.drawn_by[place]), "tile": tile, "move": move}
-        row |= {f"longest_{seat}": length for seat, length in enumerate(longest[place])}
-        rows.append(row | placed.get(tile, {}))
+def narrate(rules: Rules, events: Array, row: Mapping[str, Any]) -> Playthrough:
+    layout, stack, colours = layout_in(events), events["tile"].tolist(), rules["colours"]
+    view, longest = new_duel(rules).seen, []
+    clear_board(view.board)
+    for action, *laid in events[["action", "cell", "tile", "rotation"]].tolist():
+        if action != SET_ASIDE:
+            lay_tile(view, *laid)
+        longest.append([longest_line(view, seat) for seat in range(SEATS)])
 
     def draw(axes: Axes, step: int) -> None:
         draw_layout(
@@ -37,8 +39,10 @@ def narrate(duel: Duel, colours: Sequence[str]) -> Playthrough:
         key = f"seat 0, {colours[0]} (solid): {first}     seat 1, {colours[1]} (dotted): {second}"
         axes.text(0.5, 0, key, transform=axes.transAxes, ha="center", va="top")
 
-    steps = pd.DataFrame(rows, columns=COLUMNS).convert_dtypes()
-    return Playthrough(_outcome(longest[-1], colours), steps, draw, [len(rows) - 1])
+    steps = moves_table(events).rename(columns={"action": "move"})[COLUMNS]
+    steps = steps.astype({"move": "string", "edges": "string"})
+    steps[["longest_0", "longest_1"]] = longest
+    return Playthrough(_outcome(longest[-1], colours), steps, draw, [len(steps) - 1])
 
 
 def _outcome(longest: Sequence[int], colours: Sequence[str]) -> str:

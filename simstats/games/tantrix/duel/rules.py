@@ -1,36 +1,23 @@
-"""The rules of the duel, and what the player to move sees."""
+"""The rules of the duel."""
 
 import numpy as np
 
-from simstats.games.tantrix.core.board import (
-    STEP,
-    Board,
-    Placements,
-    facing,
-    is_forced_space,
-    join_line,
-    lay,
-    line_through,
-    list_placements,
+from simstats.game.options import Rules
+from simstats.game.steps import Row, Steps
+from simstats.games.tantrix.core import board as table
+from simstats.games.tantrix.core.events import SET_ASIDE, TileEvent, trace_placement, trace_tile
+from simstats.games.tantrix.core.stack import (
+    StackState,
+    StackView,
+    reshuffle,
+    shuffle_stack,
+    turn_up,
 )
-from simstats.games.tantrix.core.tiles import COLOURS, EDGE_COLOUR, EDGES, PATTERNS, TILES
+from simstats.games.tantrix.core.tiles import COLOURS, TILES
 from simstats.kernel.jit import inline
-from simstats.kernel.records import Array, Record, field, record
-from simstats.kernel.streams import Stream
+from simstats.kernel.records import Array, Record, aligned, field, record
 
 SEATS = 2
-SET_BITS = 4  # room for a set of colours
-
-
-def _colours_faced_twice() -> np.ndarray:
-    edges = np.arange(PATTERNS)[:, None] >> 2 * np.arange(EDGES) & 3
-    twice = [((edges == colour).sum(axis=1) >= 2) << colour for colour in COLOURS.values()]
-    return np.sum(twice, axis=0).astype(np.uint8)
-
-
-FACED_TWICE = _colours_faced_twice()  # [pattern] -> a set of colours
-# [tile, rotation] -> for each edge, the set that holds just its colour
-SHOWN = (1 << EDGE_COLOUR + SET_BITS * np.arange(EDGES)).sum(axis=2).astype(np.int32)
 
 
 @record
@@ -41,16 +28,32 @@ class DuelRules(Record):
 
 
 @record
-class DuelView(Record):
+class DuelView(StackView):
+    """What the player to move sees."""
+
     rules: DuelRules = field(DuelRules)
-    board: Board = field(Board)
-    moves: Placements = field(Placements)
-    seat: int = field()  # the player to move
-    tile: int = field()  # the tile in hand
-    stacked: int = field()  # the set of tiles still in the stack
-    coming: Array = field(np.int8, TILES)  # the next tiles, as far as `peek` shows them; then 0
-    stream: Stream = field(Stream)
-    workspace: int = field()
+    laid_by: Array = field(np.int64, SEATS)  # how many tiles
+
+
+@record
+class DuelState(StackState):
+    seen: DuelView = field(DuelView)
+
+
+@record
+class DuelRow(Row):
+    win: Array = field(np.int64, SEATS)
+    longest: Array = field(np.int64, SEATS)
+    laid: Array = field(np.int64, SEATS)
+    tie: int = field()
+    set_aside: int = field()
+
+
+def new_duel(rules: Rules) -> DuelState:
+    duel = aligned(DuelState)
+    duel.seen.rules.colours[:] = [COLOURS[colour] for colour in rules["colours"]]
+    duel.seen.rules.loop_factor, duel.seen.rules.peek = rules["loop_factor"], rules["peek"]
+    return duel
 
 
 @inline
@@ -62,62 +65,74 @@ def longest_line(view: DuelView, seat: int) -> int:
 
 @inline
 def lead(view: DuelView, seat: int) -> int:
-    """When the stack is empty, a seat has won if this is above 0, and 0 is a tie."""
+    """How much longer a seat's line is than the other's. At the end, above 0 is a win."""
     return longest_line(view, seat) - longest_line(view, 1 - seat)
 
 
 @inline
-def is_banned(board: Board, cell: int, tile: int, rotation: int) -> bool:
-    """Whether a placement would leave an empty cell facing three edges of one colour.
-
-    Neighbours that hold a tile need no special case: a tile that is faced by two edges of a
-    colour has no third for this placement to match.
-    """
-    faced_twice = 0
-    for edge in range(EDGES):
-        faced_twice |= FACED_TWICE[facing(board, cell + STEP[edge])] << SET_BITS * edge
-    return faced_twice & SHOWN[tile, rotation] != 0
-
-
-@inline
-def _list_permitted(view: DuelView, slots: int) -> None:
-    moves, kept = view.moves, 0
-    list_placements(view.board, slots, view.tile, view.rules.colours[view.seat], moves)
-    for move in range(moves.count):
+def list_moves(view: DuelView) -> None:
+    """The permitted placements of the tile in hand: those in forced spaces, if there are any."""
+    board, moves, colour = view.board, view.moves, view.rules.colours[view.seat]
+    for slots in (board.forced, board.open & ~board.forced):
+        table.list_placements(board, slots, view.tile, colour, moves)
+        table.drop_unfillable(board, view.tile, moves)
+        if moves.count:
+            break
+    for move in range(moves.count if view.rules.loop_factor != 1 else 0):
         cell, rotation = moves.cell[move], moves.rotation[move]
-        moves.cell[kept], moves.rotation[kept] = cell, rotation
-        moves.longest[kept] = moves.longest[move]
-        kept += not is_banned(view.board, cell, view.tile, rotation)
-    moves.count = kept
+        length, closed = table.line_through(board, cell, view.tile, rotation, colour)
+        length *= view.rules.loop_factor if closed else 1
+        moves.longest[move] = max(longest_line(view, view.seat), length)
 
 
 @inline
-def _multiply_loops(view: DuelView) -> None:
-    moves, colour = view.moves, view.rules.colours[view.seat]
-    so_far = longest_line(view, view.seat)
-    for move in range(moves.count):
-        cell, rotation = moves.cell[move], moves.rotation[move]
-        length, closed = line_through(view.board, cell, view.tile, rotation, colour)
-        moves.longest[move] = max(so_far, length * view.rules.loop_factor if closed else length)
-
-
-@inline
-def take_tile(view: DuelView, tile: int) -> None:
-    """Draw a tile and list its moves. If there are none, it is set aside by drawing the next."""
-    view.tile = tile
-    view.stacked &= ~(1 << tile)
-    _list_permitted(view, view.board.forced)
-    if view.moves.count == 0:
-        _list_permitted(view, view.board.open & ~view.board.forced)
-    if view.rules.loop_factor != 1:
-        _multiply_loops(view)
+def lay_tile(view: DuelView, cell: int, tile: int, rotation: int) -> None:
+    """Lay a tile for the player to move. Filling a forced space keeps the turn."""
+    view.laid_by[view.seat] += 1
+    view.seat ^= not table.is_forced_space(table.facing(view.board, cell))
+    table.lay(view.board, cell, tile, rotation)
+    for seat in range(SEATS):
+        table.join_line(view.board, cell, tile, rotation, view.rules.colours[seat])
 
 
 @inline
 def make_move(view: DuelView, move: int) -> None:
-    """Lay the tile in hand. Filling a forced space keeps the turn."""
-    cell, rotation = view.moves.cell[move], view.moves.rotation[move]
-    view.seat ^= not is_forced_space(facing(view.board, cell))
-    lay(view.board, cell, view.tile, rotation)
+    lay_tile(view, view.moves.cell[move], view.tile, view.moves.rotation[move])
+
+
+@inline
+def reset(duel: DuelState) -> None:
+    shuffle_stack(duel, TILES)
+    duel.seen.seat = duel.seen.laid_by[0] = duel.seen.laid_by[1] = 0
+
+
+@inline
+def advance(duel: DuelState) -> bool:
+    view = duel.seen
+    while view.stacked:
+        turn_up(duel)
+        list_moves(view)
+        if view.moves.count:
+            return True
+        if duel.trace.capacity:
+            trace_tile(duel, SET_ASIDE, 0, view.tile, 0).longest = longest_line(view, view.seat)
+    return False
+
+
+@inline
+def apply(duel: DuelState, move: int) -> None:
+    if duel.trace.capacity:
+        trace_placement(duel, move, True)
+    make_move(duel.seen, move)
+
+
+@inline
+def outcome(duel: DuelState, row: DuelRow) -> None:
+    view = duel.seen
     for seat in range(SEATS):
-        join_line(view.board, cell, view.tile, rotation, view.rules.colours[seat])
+        row.win[seat], row.longest[seat] = lead(view, seat) > 0, longest_line(view, seat)
+        row.laid[seat] = view.laid_by[seat]
+    row.tie, row.set_aside = lead(view, 0) == 0, TILES - view.board.count
+
+
+STEPS = Steps(new_duel, DuelRow, reset, advance, apply, reshuffle, outcome, TileEvent)

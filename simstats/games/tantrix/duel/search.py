@@ -8,10 +8,11 @@ after each stage (sequential halving), which spends the playouts on the close de
 import numpy as np
 
 from simstats.game.options import Rules
+from simstats.games.tantrix.core.baselines import greedy
 from simstats.games.tantrix.core.board import MOST_PLACEMENTS
+from simstats.games.tantrix.core.stack import take_tile
 from simstats.games.tantrix.core.tiles import TILES
-from simstats.games.tantrix.duel.baselines import greedy
-from simstats.games.tantrix.duel.rules import DuelView, lead, make_move, take_tile
+from simstats.games.tantrix.duel.rules import DuelView, lead, list_moves, make_move
 from simstats.kernel.intrinsics import copy_record, count_bits, lowest_bit, pointer_to, scratch
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.records import Array, Record, field, record
@@ -30,17 +31,19 @@ class Guess(Record):
 
 
 @record
-class Memory(Record):
+class Playouts(Record):
+    """The workspace of `search`."""
+
     playouts: int = field()
     move: Array = field(np.int64, MOST_PLACEMENTS)  # the moves still in the running, best first
     value: Array = field(np.int64, MOST_PLACEMENTS)  # by move
 
 
-new_view, new_guess, _memory_at = scratch(DuelView), scratch(Guess), pointer_to(Memory)
+new_view, new_guess, _playouts_at = scratch(DuelView), scratch(Guess), pointer_to(Playouts)
 
 
-def workspace(rules: Rules, playouts: int) -> Memory:
-    memory = Memory()
+def workspace(rules: Rules, playouts: int) -> Playouts:
+    memory = Playouts()
     memory.playouts = playouts
     return memory
 
@@ -69,13 +72,14 @@ def lead_at_end(view: DuelView, move: int, guess: Guess) -> int:
     make_move(future, move)
     for place in range(guess.count):
         take_tile(future, guess.stack[place])
+        list_moves(future)
         if future.moves.count > 0:
             make_move(future, greedy(future))
     return lead(future, view.seat)
 
 
 @inline
-def _sort_by_value(memory: Memory, count: int) -> None:
+def _sort_by_value(memory: Playouts, count: int) -> None:
     for place in range(1, count):
         move = memory.move[place]
         while place > 0 and memory.value[memory.move[place - 1]] < memory.value[move]:
@@ -86,7 +90,7 @@ def _sort_by_value(memory: Memory, count: int) -> None:
 
 @kernel
 def search(view: DuelView) -> int:
-    memory, guess, running = _memory_at(view.workspace), new_guess(), view.moves.count
+    memory, guess, running = _playouts_at(view.workspace), new_guess(), view.moves.count
     for move in range(running):
         memory.move[move], memory.value[move] = move, 0
     while running > 1:

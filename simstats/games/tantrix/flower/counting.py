@@ -2,35 +2,36 @@
 
 import numpy as np
 
-from simstats.games.tantrix.core.backtracking import Search, leave_dead_end, start_search, try_move
-from simstats.games.tantrix.flower.rules import ALL_TILES, HAND, list_moves
+from simstats.games.tantrix.core.backtracking import leave_dead_end, start_search, try_move
+from simstats.games.tantrix.core.tiles import ALL_TILES
+from simstats.games.tantrix.flower.limits import HAND
+from simstats.games.tantrix.flower.rules import FlowerView, list_moves
 from simstats.kernel.jit import kernel
 from simstats.kernel.records import Array
 
 
 @kernel
-def _list_flowers(search: Search, tiles: int, counts: Array, examples: Array) -> None:
-    view = search.seen
+def _list_flowers(view: FlowerView, tiles: int, counts: Array, examples: Array) -> None:
     board, moves = view.board, view.moves
-    start_search(search, tiles)
+    start_search(view, tiles)
     while True:
         list_moves(view)
         if board.count == HAND - 1:  # whatever fits the last cell makes a flower
             for move in range(moves.count):
                 hand = board.laid | 1 << moves.tile[move]
                 if counts[hand] == 0:
-                    _keep_example(search, move, examples[hand])
+                    _keep_example(view, move, examples[hand])
                 counts[hand] += 1
             moves.count = 0
-        leave_dead_end(search)
+        leave_dead_end(view)
         if moves.count == 0:
             return
-        try_move(search, 0)
+        try_move(view, 0)
 
 
 @kernel
-def _keep_example(search: Search, last_move: int, example: Array) -> None:
-    board, moves = search.seen.board, search.seen.moves
+def _keep_example(view: FlowerView, last_move: int, example: Array) -> None:
+    board, moves = view.board, view.moves
     for place in range(HAND - 1):
         tile = board.order[place]
         example[place, 0], example[place, 1] = tile, board.rotation_of[tile]
@@ -45,5 +46,5 @@ def count_flowers(tiles: int = ALL_TILES) -> tuple[Array, Array]:
     """
     counts = np.zeros(ALL_TILES + 1, np.int64)
     examples = np.zeros((ALL_TILES + 1, HAND, 2), np.int8)
-    _list_flowers(Search(), tiles, counts, examples)
+    _list_flowers(FlowerView(), tiles, counts, examples)
     return counts, examples

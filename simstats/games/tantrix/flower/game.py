@@ -1,21 +1,26 @@
 """The Flower: its options, metrics and policies."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from types import MappingProxyType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from simstats.errors import InputError, quote
 from simstats.exhibits import Exhibit
-from simstats.game.contract import Effort, Engine, Game, Metric, Policy, Sample
+from simstats.game.contract import ANY_MOVE, Effort, Metric, Playthrough, Policy, Sample
 from simstats.game.options import Option, Rules, Whole
+from simstats.games.tantrix.core.description import TantrixGame
 from simstats.games.tantrix.core.tiles import TILES
+from simstats.games.tantrix.flower.limits import HAND, MOST_TIES_IN_A_ROW, SEATS
 from simstats.inputs.values import items, whole_number
 
+if TYPE_CHECKING:
+    from simstats.game.steps import Steps
+    from simstats.kernel.records import Array
+
 HERE = "simstats.games.tantrix.flower"
-SEATS = 2
-HAND = TILES // SEATS
-MOST_TIES_IN_A_ROW = 100  # two policies that never err would otherwise tie for ever
 OUTCOME = "Who wins"
 TRIES = "the tiles laid, kept or not, to finish a flower in every round of the match"
 
@@ -56,7 +61,7 @@ def _what_the_deal_decides(samples: Sequence[Sample]) -> Exhibit:
     return what_the_deal_decides(samples)
 
 
-class Flower(Game):
+class Flower(TantrixGame):
     name = "flower"
     summary = "Lay seven Tantrix tiles as a centre and a ring, faster than the other player."
     rules_version = 1
@@ -66,7 +71,7 @@ class Flower(Game):
         Policy(
             "random",
             "Backtracking in a random order.",
-            "simstats.games.tantrix.core.backtracking:random",
+            ANY_MOVE,
         ),
         Policy(
             "lookahead",
@@ -108,10 +113,15 @@ class Flower(Game):
             ),
         )
 
-    def engine(self, rules: Rules, method: str) -> Engine:
-        from simstats.games.tantrix.flower.engine import FlowerEngine
+    def steps(self, rules: Rules, method: str) -> Steps:
+        from simstats.games.tantrix.flower.rules import STEPS
 
-        return FlowerEngine(rules)
+        return STEPS
+
+    def narrate(self, rules: Rules, events: Array, row: Mapping[str, Any]) -> Playthrough:
+        from simstats.games.tantrix.flower.replay import narrate
+
+        return narrate(rules, events, row)
 
     def solve(self, rules: Rules, given: Rules, effort: Effort) -> dict[str, Any]:
         from simstats.games.tantrix.flower.solve import solve

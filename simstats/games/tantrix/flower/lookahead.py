@@ -1,7 +1,8 @@
 """The `lookahead` policy: a search order that keeps the empty cells easy to fill."""
 
 from simstats.games.tantrix.core.backtracking import PuzzleView, fits_after, new_values
-from simstats.games.tantrix.flower.rules import FLOWER_CELLS, HAND
+from simstats.games.tantrix.flower.limits import HAND
+from simstats.games.tantrix.flower.rules import FLOWER_CELLS
 from simstats.kernel.jit import kernel
 from simstats.kernel.streams import pick_best
 

@@ -12,8 +12,9 @@ from matplotlib.ticker import PercentFormatter
 from simstats.errors import InputError
 from simstats.exhibits import Exhibit, Plot, Table
 from simstats.game.contract import Sample
+from simstats.games.tantrix.core.tiles import ALL_TILES
 from simstats.games.tantrix.flower.counting import count_flowers
-from simstats.games.tantrix.flower.rules import ALL_TILES, deal_hand
+from simstats.games.tantrix.flower.rules import deal_hand
 from simstats.kernel.jit import kernel
 from simstats.kernel.records import Array
 from simstats.stats.intervals import ALPHA, Estimate, Moments, critical_value, rate_estimate

@@ -33,7 +33,7 @@ def _one_hand(solution: Mapping[str, Any]) -> Exhibit:
             Table(
                 "One solution",
                 pd.DataFrame(solution["layout"]),
-                note="Cells are steps from the centre; rotations are sixths of a turn clockwise.",
+                note="Cells are steps from the centre; edges go clockwise from the east.",
             )
         ],
     )

@@ -1,25 +1,31 @@
 """One match of the Flower race, try by try."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import pandas as pd
 from matplotlib.axes import Axes
 
 from simstats.game.contract import Playthrough
-from simstats.games.tantrix.core.diary import retell
+from simstats.game.options import Rules
 from simstats.games.tantrix.core.drawing import centre_of, draw_layout
 from simstats.games.tantrix.core.notation import Laid
-from simstats.games.tantrix.flower.game import SEATS
-from simstats.games.tantrix.flower.play import Match
-from simstats.games.tantrix.flower.rules import FLOWER_CELLS, HAND
+from simstats.games.tantrix.core.retelling import retell
+from simstats.games.tantrix.flower.limits import HAND, MOST_TIES_IN_A_ROW, SEATS
+from simstats.games.tantrix.flower.rules import FLOWER_CELLS
 from simstats.kernel.records import Array
 
 SHIFTS = (-2, 2)  # cells to the east, which put the two flowers side by side
 CAPTION_HEIGHT = -1.55
 
 
-def narrate(match: Match, diaries: Array) -> Playthrough:
-    """The two searches of a round are told in step with each other."""
-    rows, tables, round_ends = [], [], []
-    for round_index, pair in enumerate(diaries):
+def narrate(rules: Rules, events: Array, row: Mapping[str, Any]) -> Playthrough:
+    """A match, with the two searches of each round told in step with each other."""
+    rows, tables, round_ends, wins = [], [], [], [0] * SEATS
+    for round_index in range(row["rounds"]):
+        searches = events[events["round"] == round_index]
+        pair = [searches[searches["seat"] == seat] for seat in range(SEATS)]
+        wins = [wins[seat] + (len(pair[seat]) < len(pair[1 - seat])) for seat in range(SEATS)]
         tries = [(each, seat) for seat in range(SEATS) for each in retell(pair[seat])]
         latest = {}
         for each, seat in sorted(tries, key=lambda entry: entry[0].number):
@@ -45,13 +51,13 @@ def narrate(match: Match, diaries: Array) -> Playthrough:
             labels=dict.fromkeys(sorted(cells - {laid[0] for laid in layout}), ""),
         )
 
-    return Playthrough(_outcome(match), pd.DataFrame(rows), draw, round_ends)
+    return Playthrough(_outcome(wins, row), pd.DataFrame(rows), draw, round_ends)
 
 
-def _outcome(match: Match) -> str:
-    wins, tries = match.wins.tolist(), match.tries.tolist()
-    if max(wins) < match.wins_needed:
-        return f"Undecided at {wins[0]} to {wins[1]}, after {match.ties_in_a_row} ties in a row."
+def _outcome(wins: list[int], row: Mapping[str, Any]) -> str:
+    tries = [row[f"tries_{seat}"] for seat in range(SEATS)]
+    if row["undecided"]:
+        return f"Undecided at {wins[0]} to {wins[1]}, after {MOST_TIES_IN_A_ROW} ties in a row."
     seat = wins.index(max(wins))
     return (
         f"Seat {seat} wins by {wins[seat]} to {wins[1 - seat]}, "

@@ -1,18 +1,65 @@
-"""The Flower as a search: the centre, then the ring clockwise from the east."""
+"""The Flower race. Each search lays the centre, then the ring clockwise from the east.
+
+The seats search one after the other, but as if at once: neither sees how long the other takes.
+"""
 
 import numpy as np
 
-from simstats.games.tantrix.core.backtracking import PuzzleView, list_fitting
+from simstats.game.options import Rules
+from simstats.game.steps import GameState, Row, Steps
+from simstats.games.tantrix.core.backtracking import (
+    PuzzleView,
+    leave_dead_end,
+    list_fitting,
+    start_search,
+    try_and_trace,
+    try_move,
+)
 from simstats.games.tantrix.core.board import CENTRE, STEP
-from simstats.games.tantrix.core.tiles import TILES
-from simstats.kernel.intrinsics import scratch
-from simstats.kernel.jit import inline
-from simstats.kernel.records import Array, Record, field, record
-from simstats.kernel.streams import Stream, shuffle, start_deal_stream
+from simstats.games.tantrix.core.events import TileEvent
+from simstats.games.tantrix.core.tiles import ALL_TILES, TILES
+from simstats.games.tantrix.flower.limits import HAND, MOST_TIES_IN_A_ROW, SEATS
+from simstats.kernel.intrinsics import clear_record, scratch
+from simstats.kernel.jit import inline, kernel
+from simstats.kernel.records import Array, Record, aligned, field, record
+from simstats.kernel.streams import Stream, below, shuffle, start_deal_stream
 
 FLOWER_CELLS = np.array([CENTRE, *(CENTRE + STEP)])  # in the order of filling
-HAND = len(FLOWER_CELLS)
-ALL_TILES = (2 << TILES) - 2
+
+
+@record
+class Standing(Record):
+    """How the finished rounds went."""
+
+    rounds: int = field()  # tied ones included
+    ties_in_a_row: int = field()
+    wins: Array = field(np.int64, SEATS)
+    tries: Array = field(np.int64, SEATS)
+
+
+@record
+class FlowerView(PuzzleView):
+    """One seat's search, and the match so far."""
+
+    wins_needed: int = field()
+    standing: Standing = field(Standing)
+
+
+@record
+class Race(GameState):
+    """A match in progress."""
+
+    seen: FlowerView = field(FlowerView)
+    first_tries: int = field()  # what seat 0 took in this round, while seat 1 searches
+
+
+@record
+class RaceRow(Row):
+    win: Array = field(np.int64, SEATS)
+    tries: Array = field(np.int64, SEATS)
+    rounds: int = field()
+    ties: int = field()
+    undecided: int = field()
 
 
 @record
@@ -21,7 +68,13 @@ class _Stack(Record):
     stream: Stream = field(Stream)
 
 
-_new_stack = scratch(_Stack)
+_new_stack, _new_view = scratch(_Stack), scratch(FlowerView)
+
+
+def new_race(rules: Rules) -> Race:
+    race = aligned(Race)
+    race.seen.wins_needed, race.seen.rules.tiles = rules["wins"], HAND
+    return race
 
 
 @inline
@@ -40,3 +93,76 @@ def deal_hand(seed: int, game: int, round_index: int) -> int:
     for place in range(HAND):
         hand |= 1 << stack.tiles[place]
     return hand
+
+
+@inline
+def _start_round(race: Race) -> None:
+    race.seen.seat = race.first_tries = 0
+    start_search(race.seen, deal_hand(race.seed, race.game, race.seen.standing.rounds))
+
+
+@inline
+def _end_round(standing: Standing, first: int, second: int) -> None:
+    standing.tries[0] += first
+    standing.tries[1] += second
+    standing.wins[0] += first < second
+    standing.wins[1] += second < first
+    standing.ties_in_a_row = standing.ties_in_a_row + 1 if first == second else 0
+    standing.rounds += 1
+
+
+@inline
+def reset(race: Race) -> None:
+    clear_record(race.seen.standing)
+    _start_round(race)
+
+
+@inline
+def advance(race: Race) -> bool:
+    view, standing = race.seen, race.seen.standing
+    if view.hand == 0 and view.seat == 0:  # every hand has a flower
+        view.seat, race.first_tries = 1, view.tries
+        start_search(view, ALL_TILES & ~view.board.laid)
+        clear_record(view.moves)  # what seat 0 left untried would hint at its time
+        for place in range(HAND):
+            clear_record(view.before[place])
+    elif view.hand == 0:
+        _end_round(standing, race.first_tries, view.tries)
+        won = max(standing.wins[0], standing.wins[1]) == view.wins_needed
+        if won or standing.ties_in_a_row == MOST_TIES_IN_A_ROW:
+            return False
+        _start_round(race)
+    list_moves(view)
+    leave_dead_end(view)
+    return True
+
+
+@inline
+def apply(race: Race, move: int) -> None:
+    try_and_trace(race, move, race.seen.standing.rounds)
+
+
+@kernel
+def resample(race: Race) -> None:
+    """While seat 1 searches, take seat 0's time from a search of its hand in a random order."""
+    view, rival = race.seen, _new_view()
+    if view.seat == 1:
+        start_search(rival, ALL_TILES & ~view.hand & ~view.board.laid)
+        while rival.hand:
+            list_moves(rival)
+            leave_dead_end(rival)
+            try_move(rival, below(race.stream, rival.moves.count))
+        race.first_tries = rival.tries
+
+
+@inline
+def outcome(race: Race, row: RaceRow) -> None:
+    standing = race.seen.standing
+    for seat in range(SEATS):
+        row.win[seat] = standing.wins[seat] == race.seen.wins_needed
+        row.tries[seat] = standing.tries[seat]
+    row.rounds, row.ties = standing.rounds, standing.rounds - standing.wins[0] - standing.wins[1]
+    row.undecided = standing.ties_in_a_row == MOST_TIES_IN_A_ROW
+
+
+STEPS = Steps(new_race, RaceRow, reset, advance, apply, resample, outcome, TileEvent)

@@ -7,7 +7,8 @@ from typing import Any
 from simstats.games.tantrix.core.notation import spell_out
 from simstats.games.tantrix.core.tiles import TILES
 from simstats.games.tantrix.flower.counting import count_flowers
-from simstats.games.tantrix.flower.rules import FLOWER_CELLS, HAND
+from simstats.games.tantrix.flower.limits import HAND
+from simstats.games.tantrix.flower.rules import FLOWER_CELLS
 
 
 def solve(only_hand: Sequence[int] | None) -> dict[str, Any]:

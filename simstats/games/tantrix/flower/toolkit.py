@@ -1,6 +1,6 @@
 """What a Flower policy can use. Everything works in plain Python and in a compiled policy.
 
-A policy is a function from a `PuzzleView` to the index of the placement to try next:
+A policy is a function from a `FlowerView` to the index of the placement to try next:
 
     view.cell                 the cell to fill: FLOWER_CELLS[view.board.count]
     view.moves.count          how many placements fit there and have not been tried yet
@@ -12,6 +12,6 @@ A policy is a function from a `PuzzleView` to the index of the placement to try 
 """
 
 from simstats.games.tantrix.core.backtracking import PuzzleView, fits_after
-from simstats.games.tantrix.flower.rules import FLOWER_CELLS
+from simstats.games.tantrix.flower.rules import FLOWER_CELLS, FlowerView
 
-__all__ = ["FLOWER_CELLS", "PuzzleView", "fits_after"]
+__all__ = ["FLOWER_CELLS", "FlowerView", "PuzzleView", "fits_after"]

@@ -1,38 +1,42 @@
 """Finding the tile with which a lost deal became hopeless."""
 
-from simstats.game.contract import Sheet
+from dataclasses import replace
+from typing import Any
+
 from simstats.game.options import Rules
+from simstats.game.steps import Steps
 from simstats.games.tantrix.core.board import Board, clear_board
 from simstats.games.tantrix.loops.catalogue import catalogue, catalogue_at
 from simstats.games.tantrix.loops.listing import can_close
+from simstats.games.tantrix.patience import deal as plain
+from simstats.games.tantrix.patience.deal import Deal, DealRow, new_deal
 from simstats.games.tantrix.patience.endgame import can_finish, new_board
-from simstats.games.tantrix.patience.engine import PatienceEngine
-from simstats.games.tantrix.patience.play import Deal, play_on, start_deal, write_result
 from simstats.games.tantrix.patience.rules import PatienceRules, is_won, make_move
-from simstats.kernel.batch import Batch, Policies, call_with_policies
-from simstats.kernel.jit import kernel
-from simstats.kernel.records import Array, address_of
+from simstats.kernel.jit import inline, kernel
+from simstats.kernel.records import pointer, record
 
 
-class DiagnosingEngine(PatienceEngine):
-    def __init__(self, rules: Rules, *, loop: bool) -> None:
-        super().__init__(rules, loop=loop)
-        given = self.deal.seen.rules
-        self.loops = address_of(catalogue(given.tiles, given.colour, given.holes)) if loop else 0
+@record
+class DiagnosedDeal(Deal):
+    """A deal whose outcome also says how long a win stayed possible."""
 
-    def play(self, batch: Batch, policies: Policies, sheet: Sheet) -> None:
-        arguments = self.deal, self.loops, sheet.table
-        call_with_policies(_diagnose, self.view_type, batch, policies, *arguments)
+    loops: Any = pointer()  # their catalogue, for loop patience
 
 
-@kernel
-def _diagnose(batch: Batch, policies: Policies, deal: Deal, loops: int, table: Array) -> None:
-    """As `play_deals`, with one more row. `loops` is a catalogue's address, for loop patience."""
-    for index in range(batch.count):
-        start_deal(deal, batch.seed, batch.first + index)
-        play_on(batch, policies, deal, 0)
-        table[-1, index] = _viable_tiles(deal.seen.rules, deal.seen.board, loops)
-        write_result(batch, deal, table, index)
+def steps(loop: bool) -> Steps:
+    def new_state(rules: Rules) -> DiagnosedDeal:
+        deal = new_deal(DiagnosedDeal, loop, rules)
+        given = deal.seen.rules
+        deal.loops = catalogue(given.tiles, given.colour, given.holes) if loop else None
+        return deal
+
+    return replace(plain.steps(loop), new_state=new_state, outcome=outcome)
+
+
+@inline
+def outcome(deal: DiagnosedDeal, row: DealRow) -> None:
+    plain.outcome(deal, row)
+    row.viable = _viable_tiles(deal.seen.rules, deal.seen.board, deal.loops)
 
 
 @kernel

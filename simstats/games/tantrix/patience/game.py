@@ -1,22 +1,35 @@
 """The two patiences: their options, metrics and policies."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from simstats.errors import InputError
 from simstats.exhibits import Exhibit
-from simstats.game.contract import Effort, Engine, ExactRate, Game, Metric, Policy, Sample
+from simstats.game.contract import (
+    ANY_MOVE,
+    Effort,
+    ExactRate,
+    Metric,
+    Playthrough,
+    Policy,
+    Sample,
+)
 from simstats.game.options import Choice, Flag, Rules, Whole
+from simstats.games.tantrix.core.description import GREEDY_MOVE, TantrixGame
+
+if TYPE_CHECKING:
+    from simstats.game.steps import GameState, Steps
+    from simstats.kernel.records import Array
 
 POLICIES = "simstats.games.tantrix.patience.policies"
 
 WIN = Metric("win", "Deals won", rate=True, headline=True)
 
-RANDOM = Policy("random", "Any legal placement.", f"{POLICIES}.baselines:random")
-GREEDY = Policy(
-    "greedy", "The placement that gives the longest line.", f"{POLICIES}.baselines:greedy"
-)
+RANDOM = Policy("random", "Any legal placement.", ANY_MOVE)
+GREEDY = Policy("greedy", "The placement that gives the longest line.", GREEDY_MOVE)
 CAREFUL = Policy(
     "careful",
     "Rules of thumb that a person can follow.",
@@ -68,7 +81,7 @@ def _hopeless(samples: Sequence[Sample]) -> Exhibit:
     return when_deals_become_hopeless(samples)
 
 
-class Patience(Game):
+class Patience(TantrixGame):
     loop: bool
     rules_version = 1
     options = (
@@ -79,6 +92,7 @@ class Patience(Game):
         Whole("peek", 0, "How many coming tiles the player knows.", 0, 13),
         Flag("diagnose", False, "Also log how long a win stayed possible. Play is the same."),
     )
+    position_parts = ("table", "hand", "stack")
     analyses = {"hopeless": _hopeless}  # noqa: RUF012
 
     def metrics(self, rules: Rules) -> Sequence[Metric]:
@@ -105,18 +119,27 @@ class Patience(Game):
     def hint_for_no_wins(self, rules: Rules, policies: Sequence[str], method: str) -> str:
         return "Try more games, or a stronger policy such as 'careful' or 'planner'."
 
-    def engine(self, rules: Rules, method: str) -> Engine:
+    def steps(self, rules: Rules, method: str) -> Steps:
         if method == "importance":
-            from simstats.games.tantrix.patience.importance import ImportanceEngine
+            from simstats.games.tantrix.patience.importance import STEPS
 
-            return ImportanceEngine(rules)
+            return STEPS
         if rules["diagnose"]:
-            from simstats.games.tantrix.patience.diagnosis import DiagnosingEngine
+            from simstats.games.tantrix.patience.diagnosis import steps
+        else:
+            from simstats.games.tantrix.patience.deal import steps
+        return steps(self.loop)
 
-            return DiagnosingEngine(rules, loop=self.loop)
-        from simstats.games.tantrix.patience.engine import PatienceEngine
+    def narrate(self, rules: Rules, events: Array, row: Mapping[str, Any]) -> Playthrough:
+        from simstats.games.tantrix.core.retelling import layout_in
+        from simstats.games.tantrix.patience.replay import narrate
 
-        return PatienceEngine(rules, loop=self.loop)
+        return narrate(self.steps(rules, "plain").new_state(rules).seen.rules, layout_in(events))
+
+    def set_up(self, state: GameState, rules: Rules, position: Mapping[str, Any]) -> None:
+        from simstats.games.tantrix.patience.deal import set_up
+
+        set_up(state, position)
 
     def advise(self, rules: Rules, position: Mapping[str, object], effort: Effort) -> Exhibit:
         from simstats.games.tantrix.patience.advice.position import advise

@@ -11,72 +11,68 @@ A fair coin gives each deal one of two jobs, so the weights carry a factor of 2.
 So the mean of weight times metric is unbiased for every metric.
 """
 
-from simstats.game.contract import Sheet
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
 from simstats.game.options import Rules
-from simstats.games.tantrix.loops.catalogue import Catalogue
-from simstats.games.tantrix.patience.engine import PatienceEngine
-from simstats.games.tantrix.patience.play import Deal, play_on, start_deal, turn_up, write_result
+from simstats.game.steps import Steps
+from simstats.games.tantrix.loops.catalogue import catalogue_at
+from simstats.games.tantrix.patience import deal as plain
+from simstats.games.tantrix.patience.deal import Deal, DealRow, new_deal
 from simstats.games.tantrix.patience.routes import StackSolution, routes_for, try_route
-from simstats.games.tantrix.patience.rules import is_won, make_move
-from simstats.kernel.batch import Batch, Policies, call_with_policies
 from simstats.kernel.jit import inline, kernel
-from simstats.kernel.records import Array
+from simstats.kernel.records import field, pointer, record
 from simstats.kernel.streams import below, next_bits
 
 JOBS = 2
 ROUTES_A_DEAL = 128
 
 
-class ImportanceEngine(PatienceEngine):
-    def __init__(self, rules: Rules) -> None:
-        super().__init__(rules, loop=True)
-        self.plan = StackSolution()
-        self.loops, self.routes = routes_for(rules)
+@record
+class WeightedDeal(Deal):
+    """A deal with one of the two jobs."""
 
-    def play(self, batch: Batch, policies: Policies, sheet: Sheet) -> None:
-        arguments = self.deal, self.plan, self.loops, self.routes, sheet.table, sheet.weights
-        call_with_policies(_sample_deals, self.view_type, batch, policies, *arguments)
+    solution: StackSolution = field(StackSolution)
+    loops: Any = pointer()  # their catalogue
+    routes: int = field()
+    counts_wins: bool = field(np.bool_)
+    chance: float = field(np.float64)
+
+
+def _new_deal(rules: Rules) -> WeightedDeal:
+    deal = new_deal(WeightedDeal, True, rules)
+    deal.loops, deal.routes = routes_for(rules)
+    return deal
 
 
 @kernel
-def _sample_deals(
-    batch: Batch,
-    policies: Policies,
-    deal: Deal,
-    plan: StackSolution,
-    loops: Catalogue,
-    routes: int,
-    table: Array,
-    weights: Array,
-) -> None:
-    view = deal.seen
-    for index in range(batch.count):
-        start_deal(deal, batch.seed, batch.first + index)
-        counts_wins = below(deal.stream, JOBS) == 0
-        chance = _estimate_chance(deal, plan, loops, routes) if counts_wins else 0.0
-        if chance > 0:
-            _carry_out(deal, plan)
-        else:
-            play_on(batch, policies, deal, 0)
-        weights[index] = JOBS * (chance if counts_wins else not is_won(view.rules, view.board))
-        write_result(batch, deal, table, index)
+def reset(deal: WeightedDeal) -> None:
+    """Deal, and if the job is to count wins and one is found, play it to the end."""
+    plain.reset(deal)
+    deal.counts_wins = below(deal.stream, JOBS) == 0
+    deal.chance = _estimate_chance(deal) if deal.counts_wins else 0.0
+    while deal.chance > 0 and plain.advance(deal):
+        plain.apply(deal, deal.solution.move[deal.seen.board.count])
 
 
 @inline
-def _estimate_chance(deal: Deal, plan: StackSolution, loops: Catalogue, routes: int) -> float:
-    view, drawn = deal.seen, min(routes, ROUTES_A_DEAL)
-    plan.chance, plan.stream.state = 0.0, next_bits(deal.stream)
+def _estimate_chance(deal: WeightedDeal) -> float:
+    view, solution, drawn = deal.seen, deal.solution, min(deal.routes, ROUTES_A_DEAL)
+    solution.chance, solution.stream.state = 0.0, next_bits(deal.stream)
     for turn in range(view.rules.tiles):
-        plan.stack[turn] = deal.stack[turn]
+        solution.stack[turn] = deal.stack[turn]
     for _ in range(drawn):
-        try_route(plan, loops, view.rules, view.board, below(deal.stream, routes))
-    return plan.chance * routes / drawn if drawn else 0.0
+        route = below(deal.stream, deal.routes)
+        try_route(solution, catalogue_at(deal.loops), view.rules, view.board, route)
+    return solution.chance * deal.routes / drawn if drawn else 0.0
 
 
 @inline
-def _carry_out(deal: Deal, plan: StackSolution) -> None:
-    view = deal.seen
-    for turn in range(view.rules.tiles):
-        turn_up(deal, turn)
-        cell, rotation = view.moves.cell[plan.move[turn]], view.moves.rotation[plan.move[turn]]
-        make_move(view.rules, view.board, cell, view.tile, rotation)
+def outcome(deal: WeightedDeal, row: DealRow) -> None:
+    plain.outcome(deal, row)
+    row.weight = JOBS * (deal.chance if deal.counts_wins else 1.0 - row.win)
+
+
+STEPS: Steps = replace(plain.steps(loop=True), new_state=_new_deal, reset=reset, outcome=outcome)

@@ -9,24 +9,19 @@ from collections.abc import Iterable
 
 from simstats.errors import InputError, quote
 from simstats.games.tantrix.core.board import STEP, Board, clear_board
-from simstats.games.tantrix.core.notation import Laid, cell_at, position_of
-from simstats.games.tantrix.core.tiles import EDGE_COLOUR, EDGES, TILES
+from simstats.games.tantrix.core.notation import (
+    TILE_SHOWING,
+    Laid,
+    cell_at,
+    edge_letters,
+    position_of,
+)
+from simstats.games.tantrix.core.tiles import EDGES, TILES
 from simstats.games.tantrix.patience.rules import PatienceRules, make_move
 from simstats.inputs.values import items, whole_number
 
 ENTRY = re.compile(r"([a-z]+)[\s,@(:]*([+-]?\d{1,4})[\s,]+([+-]?\d{1,4})[\s,)]*", re.I | re.ASCII)
 EXAMPLE = "'YYBRBR 0 0': six edge colours clockwise from the east, steps east, steps south-east"
-
-
-def edge_letters(tile: int, rotation: int) -> str:
-    return "".join(" RYB"[colour] for colour in EDGE_COLOUR[tile, rotation])
-
-
-TILE_SHOWING = {
-    edge_letters(tile, rotation): (tile, rotation)
-    for tile in range(1, TILES + 1)
-    for rotation in range(EDGES)
-}
 
 
 def write_placement(laid: Laid) -> str:

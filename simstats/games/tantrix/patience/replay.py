@@ -1,22 +1,26 @@
 """One deal of patience, tile by tile."""
 
+from collections.abc import Sequence
+
 import pandas as pd
 from matplotlib.axes import Axes
 
 from simstats.game.contract import Playthrough
-from simstats.games.tantrix.core.board import Board, clear_board, facing, is_forced_space
+from simstats.games.tantrix.core.board import Board, clear_board
 from simstats.games.tantrix.core.drawing import draw_layout
-from simstats.games.tantrix.core.notation import layout_of
+from simstats.games.tantrix.core.events import ACTIONS, action_at
+from simstats.games.tantrix.core.notation import Laid
 from simstats.games.tantrix.patience.notation import write_placement
 from simstats.games.tantrix.patience.rules import PatienceRules, is_won, make_move
 
 
-def narrate(rules: PatienceRules, final: Board) -> Playthrough:
-    layout, colour, rows, board = layout_of(final), rules.colour, [], Board()
+def narrate(rules: PatienceRules, layout: Sequence[Laid]) -> Playthrough:
+    """A deal, from its tiles in the order in which they were laid."""
+    colour, rows, board = rules.colour, [], Board()
     clear_board(board)
     for laid in layout:
         cell, tile, _ = laid
-        move = "forced" if rules.forced and is_forced_space(facing(board, cell)) else "free"
+        move = ACTIONS[action_at(board, cell, rules.forced)]
         make_move(rules, board, *laid)
         rows.append([tile, move, write_placement(laid), int(board.longest[colour])])
 
@@ -25,7 +29,7 @@ def narrate(rules: PatienceRules, final: Board) -> Playthrough:
         draw_layout(axes, layout[: step + 1], follow=[colour], highlight=cells[step], frame=cells)
 
     steps = pd.DataFrame(rows, columns=["tile", "move", "placement", "longest"])
-    return Playthrough(_outcome(rules, final), steps, draw, [len(rows) - 1])
+    return Playthrough(_outcome(rules, board), steps, draw, [len(rows) - 1])
 
 
 def _outcome(rules: PatienceRules, board: Board) -> str:

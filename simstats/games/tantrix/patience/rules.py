@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from simstats.game.options import Rules
 from simstats.games.tantrix.core.board import (
     Board,
     Placements,
@@ -10,14 +11,16 @@ from simstats.games.tantrix.core.board import (
     lay,
     list_placements,
 )
-from simstats.games.tantrix.core.tiles import TILES
+from simstats.games.tantrix.core.stack import StackView
+from simstats.games.tantrix.core.tiles import COLOURS
 from simstats.kernel.jit import inline
-from simstats.kernel.records import Array, Record, field, record
-from simstats.kernel.streams import Stream
+from simstats.kernel.records import Record, field, record
 
 
 @record
 class PatienceRules(Record):
+    """The options, as compiled code reads them."""
+
     colour: int = field()
     tiles: int = field()
     peek: int = field()
@@ -27,21 +30,22 @@ class PatienceRules(Record):
 
 
 @record
-class PatienceView(Record):
+class PatienceView(StackView):
+    """What the player sees with a tile in hand."""
+
     rules: PatienceRules = field(PatienceRules)
-    board: Board = field(Board)
-    moves: Placements = field(Placements)
-    tile: int = field()  # the tile in hand
-    stacked: int = field()  # the set of tiles still in the stack
-    coming: Array = field(np.int8, TILES)  # the next tiles, as far as `peek` shows them; then 0
     undecided: bool = field(np.bool_)  # set by a search that ran out of its budget
-    stream: Stream = field(Stream)
-    workspace: int = field()
+
+
+def set_rules(target: PatienceRules, rules: Rules, *, loop: bool) -> None:
+    target.colour, target.tiles = COLOURS[rules["colour"]], rules["tiles"]
+    target.peek, target.forced, target.holes = rules["peek"], rules["forced"], rules["holes"]
+    target.loop = loop
 
 
 @inline
 def list_moves(rules: PatienceRules, board: Board, tile: int, moves: Placements) -> None:
-    """A tile that fits a forced space must go into one."""
+    """The legal placements of a tile. One that fits a forced space must go into one."""
     list_placements(board, board.forced * rules.forced, tile, rules.colour, moves)
     if moves.count == 0:
         list_placements(board, board.open, tile, rules.colour, moves)

@@ -6,7 +6,7 @@ from scipy.stats import sem
 
 import simstats
 from simstats.errors import PolicyError
-from simstats.games.tantrix.core.diary import NOTED_TRIES
+from simstats.games.tantrix.core.retelling import RETOLD_TRIES
 from simstats.games.tantrix.discovery.puzzles import box_puzzles
 from simstats.games.tantrix.discovery.toolkit import (
     closing_cell,
@@ -38,7 +38,7 @@ def test_a_search_ends_in_a_solution(puzzle, policy):
     assert oracle.longest_loop(table_of(layout), puzzle.colour[0].upper()) == puzzle.tiles
     assert not oracle.has_hole(table_of(layout))
     assert layout[-1]["try"] == row.tries
-    assert len(playthrough.steps) <= NOTED_TRIES + puzzle.tiles
+    assert len(playthrough.steps) <= RETOLD_TRIES + puzzle.tiles
 
 
 def test_holes_are_accepted_only_when_allowed():

@@ -5,7 +5,7 @@ from scipy.stats import chisquare, sem
 
 from simstats.errors import InputError
 from simstats.game.contract import Sample
-from simstats.games.tantrix.core.diary import NOTED_TRIES
+from simstats.games.tantrix.core.retelling import RETOLD_TRIES
 from simstats.games.tantrix.flower.counting import count_flowers
 from simstats.games.tantrix.flower.luck import share_of_deal, what_the_deal_decides
 from simstats.games.tantrix.flower.rules import deal_hand
@@ -49,7 +49,7 @@ def test_a_replayed_match_follows_the_rules_and_the_log(index):
     for (number, seat), search in steps.groupby(["round", "seat"]):
         dealt = deal_hand(0, index, number - 1)
         hand = {tile for tile in range(1, 15) if dealt >> tile & 1}
-        if search["try"].max() <= NOTED_TRIES:
+        if search["try"].max() <= RETOLD_TRIES:
             check_search(search, set(range(1, 15)) - hand if seat else hand)
     wins = [(times[0] < times[1]).sum(), (times[1] < times[0]).sum()]
     assert max(wins) == 3 > min(wins)

@@ -10,11 +10,10 @@ from simstats.errors import InputError
 from simstats.game.contract import Effort
 from simstats.games.tantrix.core.board import CENTRE, clear_board, lay
 from simstats.games.tantrix.patience.advice.chances import move_chances
-from simstats.games.tantrix.patience.engine import set_rules
 from simstats.games.tantrix.patience.policies.book.lookup import NOT_IN_BOOK, look_up
 from simstats.games.tantrix.patience.policies.book.storage import bind, load_book, save_book
 from simstats.games.tantrix.patience.policies.loop import perfect, planner
-from simstats.games.tantrix.patience.rules import PatienceView, list_moves
+from simstats.games.tantrix.patience.rules import PatienceView, list_moves, set_rules
 from simstats.kernel.records import address_of
 from tests.games.tantrix.loops import naive
 from tests.support import ROOT

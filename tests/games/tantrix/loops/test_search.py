@@ -6,10 +6,9 @@ from simstats.game.contract import Effort
 from simstats.games.tantrix.core.board import CENTRE
 from simstats.games.tantrix.core.tiles import RED
 from simstats.games.tantrix.patience.advice.chances import move_chances
-from simstats.games.tantrix.patience.engine import set_rules
 from simstats.games.tantrix.patience.exact.keys import Lanes, codes_for, find_lanes, key_of
 from simstats.games.tantrix.patience.exact.openings import list_openings, next_boards
-from simstats.games.tantrix.patience.rules import PatienceRules
+from simstats.games.tantrix.patience.rules import PatienceRules, set_rules
 from tests.games.tantrix.loops import naive
 
 

@@ -1,11 +1,11 @@
 """Deals of patience kept side by side in the package's board and the oracle's table."""
 
+from simstats.game.engine import Engine
+from simstats.game.registry import find_game
 from simstats.games.tantrix.core.board import Board
 from simstats.games.tantrix.core.notation import layout_of, position_of
+from simstats.games.tantrix.patience.deal import advance, apply
 from simstats.games.tantrix.patience.endgame import try_move
-from simstats.games.tantrix.patience.engine import set_rules
-from simstats.games.tantrix.patience.play import Deal, start_deal, turn_up
-from simstats.games.tantrix.patience.rules import make_move
 from tests.games.tantrix import oracle
 from tests.games.tantrix.driver import rules_of
 
@@ -35,21 +35,18 @@ def board_after(view, move):
 
 
 def start(name, game, **settings):
-    deal = Deal()
-    set_rules(deal.seen.rules, rules_of(name, **settings), loop=name == "loop-patience")
-    start_deal(deal, 0, game)
-    return deal
+    engine = Engine(find_game(name), rules_of(name, **settings))
+    engine.driver.deal(engine.state, 0, game)
+    engine.state.seen.stream.state = engine.state.seat_streams[0]
+    return engine.state
 
 
 def turns(deal, choose):
     """The view before each move, which `choose` then makes."""
     view = deal.seen
-    for turn in range(view.rules.tiles):
-        turn_up(deal, turn)
+    while advance(deal):
         yield view
-        move = choose(view)
-        cell, rotation = int(view.moves.cell[move]), int(view.moves.rotation[move])
-        make_move(view.rules, view.board, cell, view.tile, rotation)
+        apply(deal, int(choose(view)))
 
 
 def view_with(left, name, game, choose, **settings):

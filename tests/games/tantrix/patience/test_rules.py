@@ -5,7 +5,7 @@ import pytest
 
 from simstats.errors import InputError
 from simstats.game.registry import find_game
-from simstats.games.tantrix.patience.policies.baselines import greedy
+from simstats.games.tantrix.core.baselines import greedy
 from simstats.games.tantrix.patience.policies.careful import careful
 from simstats.games.tantrix.patience.rules import is_won
 from tests.games.tantrix import oracle

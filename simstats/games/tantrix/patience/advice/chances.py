@@ -10,11 +10,10 @@ from simstats.games.tantrix.core.board import Board
 from simstats.games.tantrix.loops.catalogue import catalogue
 from simstats.games.tantrix.loops.layouts import opened_with
 from simstats.games.tantrix.loops.listing import count_extensions
-from simstats.games.tantrix.patience.engine import set_rules
 from simstats.games.tantrix.patience.exact.forecast import plan_advice
 from simstats.games.tantrix.patience.exact.openings import next_boards
 from simstats.games.tantrix.patience.exact.search import board_value, new_pool
-from simstats.games.tantrix.patience.rules import PatienceRules
+from simstats.games.tantrix.patience.rules import PatienceRules, set_rules
 from simstats.solving.transpositions import new_table
 
 MOST_TILES_FROM_THE_START = 10

@@ -8,9 +8,8 @@ from simstats.game.contract import Effort, Policy
 from simstats.game.options import Rules
 from simstats.games.tantrix.patience.advice.moves import advise_on_moves
 from simstats.games.tantrix.patience.advice.stack import advise_on_stack
-from simstats.games.tantrix.patience.engine import set_rules
 from simstats.games.tantrix.patience.notation import read_table, read_tiles
-from simstats.games.tantrix.patience.rules import PatienceView
+from simstats.games.tantrix.patience.rules import PatienceView, set_rules
 
 PARTS = ("stack", "table", "hand")
 

@@ -31,7 +31,7 @@ def advise_on_stack(rules: Rules, view: PatienceView, stack: list[int]) -> Exhib
         finding = "This stack cannot be won, however it is played."
         return Exhibit([finding], data={"winnable": False, "moves": []})
     _carry_out(seer.plan, view)
-    steps: pd.DataFrame = narrate(view.rules, view.board).steps[laid:]
+    steps: pd.DataFrame = narrate(view.rules, layout_of(view.board)).steps[laid:]
     draw = partial(_draw, layout_of(view.board), view.rules.colour)
     return Exhibit(
         ["This stack can be won. Here is one way."],

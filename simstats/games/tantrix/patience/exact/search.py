@@ -23,7 +23,6 @@ from simstats.games.tantrix.loops.rows import (
     placement_of,
     take_back,
 )
-from simstats.games.tantrix.patience.engine import set_rules
 from simstats.games.tantrix.patience.exact.endgame import (
     FACTORIAL,
     MOST_LAYOUTS,
@@ -50,7 +49,7 @@ from simstats.games.tantrix.patience.exact.weights import (
     weigh_moves,
     weight_of,
 )
-from simstats.games.tantrix.patience.rules import PatienceRules
+from simstats.games.tantrix.patience.rules import PatienceRules, set_rules
 from simstats.kernel.batch import Halted
 from simstats.kernel.intrinsics import copy_record, lowest_bit, scratch
 from simstats.kernel.jit import inline, kernel

@@ -9,11 +9,10 @@ from simstats.errors import InputError
 from simstats.game.contract import Effort
 from simstats.game.options import Rules
 from simstats.games.tantrix.loops.layouts import count_layouts
-from simstats.games.tantrix.patience.engine import set_rules
 from simstats.games.tantrix.patience.exact.forecast import plan_solve, share_of_time
 from simstats.games.tantrix.patience.exact.openings import Opening, list_openings
 from simstats.games.tantrix.patience.exact.search import Expectimax, board_value, new_pool
-from simstats.games.tantrix.patience.rules import PatienceRules
+from simstats.games.tantrix.patience.rules import PatienceRules, set_rules
 from simstats.solving.checkpoint import Checkpoint
 from simstats.solving.pool import ThreadPool
 from simstats.solving.transpositions import new_table

@@ -4,10 +4,10 @@ The searches are exact, but give up after a number of tables; the deal is then u
 """
 
 from simstats.game.options import Rules
+from simstats.games.tantrix.core.baselines import greedy
 from simstats.games.tantrix.core.board import Board
 from simstats.games.tantrix.loops.catalogue import catalogue_at
 from simstats.games.tantrix.patience.endgame import new_board, new_moves, try_move
-from simstats.games.tantrix.patience.policies.baselines import greedy
 from simstats.games.tantrix.patience.policies.line.network import trained_network
 from simstats.games.tantrix.patience.policies.line.planner import (
     estimate_moves,

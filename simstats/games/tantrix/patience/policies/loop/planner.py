@@ -20,7 +20,6 @@ from simstats.games.tantrix.loops.rows import (
     placement_of,
     take_back,
 )
-from simstats.games.tantrix.patience.engine import set_rules
 from simstats.games.tantrix.patience.exact.endgame import (
     FACTORIAL,
     QUEUE_BITS,
@@ -53,7 +52,7 @@ from simstats.games.tantrix.patience.policies.book.writing import (
     write_book,
 )
 from simstats.games.tantrix.patience.policies.loop.prospects import CERTAIN, prospects
-from simstats.games.tantrix.patience.rules import PatienceRules, PatienceView
+from simstats.games.tantrix.patience.rules import PatienceRules, PatienceView, set_rules
 from simstats.kernel.intrinsics import copy_record, count_bits, lowest_bit, pointer_to
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.once import built_once

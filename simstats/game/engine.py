@@ -1,0 +1,122 @@
+"""Playing batches of one game: as rows for the log, with finer tables, or as a replay."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from simstats.game.contract import Game, Playthrough, Sheet
+from simstats.game.driver import driver_for
+from simstats.game.options import Rules
+from simstats.game.steps import GameState, Row
+from simstats.game.trace import Choice
+from simstats.kernel.batch import Batch, Policies, call_with_policies
+from simstats.kernel.records import Array, Record
+
+EVENTS_AT_A_TIME = 2**19
+WORD_BYTES = 8
+
+
+class Engine:
+    """One worker's means of playing a game under fixed rules."""
+
+    def __init__(self, game: Game, rules: Rules, method: str = "plain") -> None:
+        self.game, self.rules, self.steps = game, rules, game.steps(rules, method)
+        self.driver, self.metrics = driver_for(self.steps), game.metrics(rules)
+        self.state = self.new_state()
+        self.view_type: type[Record] = type(self.state.seen)
+        self._row = self.steps.row_type()
+        self._words = np.frombuffer(self._row.data, np.int64)
+        self._places = np.array([_place(type(self._row), each.name) for each in self.metrics])
+
+    def new_state(self) -> GameState:
+        """A state in which nothing has been dealt."""
+        state = self.steps.new_state(self.rules)
+        state.seats = self.game.seats(self.rules)
+        return state
+
+    def row_of(self, state: GameState) -> dict[str, Any]:
+        """The metrics of a finished game, as in the log."""
+        self._words[:] = 0
+        self.driver.write_row(state, self._row)
+        return self._named(self._words[self._places])
+
+    def play(self, batch: Batch, policies: Policies, sheet: Sheet) -> None:
+        """Play the batch's games in order, counting `batch.done` up as each is written."""
+        if sheet.details:
+            self._play_in_detail(batch, policies, sheet)
+        else:
+            self._drive(self.driver.play_games, batch, policies, sheet, self.state)
+
+    def play_on(self, batch: Batch, policies: Policies, sheet: Sheet, origin: GameState) -> None:
+        """As `play`, but each game is `origin`, resampled, from `batch.first_move` on."""
+        self._drive(self.driver.play_on, batch, policies, sheet, origin)
+
+    def replay(self, batch: Batch, policies: Policies, sheet: Sheet) -> Playthrough:
+        """As `play` for a batch of one game, and tell how it went."""
+        traces: list[Array] = []
+        self.trace(batch, policies, sheet, lambda events: traces.append(events.copy()))
+        return self.game.narrate(self.rules, traces[-1], self._named(sheet.table[:, 0]))
+
+    def trace(
+        self, batch: Batch, policies: Policies, sheet: Sheet, take: Callable[[Array], None]
+    ) -> None:
+        """Play, and lend out the events of a few finished games at a time."""
+        trace, kind = self.state.trace, (self.steps.event_type or Choice).dtype
+        events = np.zeros(EVENTS_AT_A_TIME, kind)
+        try:
+            while batch.done < batch.count:
+                if trace.count > len(events):  # one game alone was too long
+                    events = np.zeros(2 * trace.count, kind)
+                trace.events, trace.event_bytes = events, kind.itemsize
+                trace.capacity, trace.count = len(events), 0
+                try:
+                    self._drive(self.driver.play_games, batch, policies, sheet, self.state)
+                finally:  # a halted batch keeps its finished games
+                    games = events["game"][: trace.count]
+                    take(events[: np.searchsorted(games, batch.first + batch.done)])
+        finally:
+            trace.events, trace.capacity, trace.count = None, 0, 0
+
+    def _drive(
+        self, loop: Any, batch: Batch, policies: Policies, sheet: Sheet, origin: GameState
+    ) -> None:
+        row = self._row, self._words, self._places
+        arguments = self.state, origin, *row, sheet.table, sheet.weights
+        call_with_policies(loop, self.view_type, batch, policies, *arguments)
+
+    def _named(self, values: Array) -> dict[str, Any]:
+        return {
+            metric.name: value / metric.divisor if metric.divisor > 1 else value
+            for metric, value in zip(self.metrics, values.tolist(), strict=True)
+        }
+
+    def _play_in_detail(self, batch: Batch, policies: Policies, sheet: Sheet) -> None:
+        import pandas as pd
+
+        pieces: dict[str, list[pd.DataFrame]] = {name: [] for name in sheet.details}
+
+        def tabulate(events: Array) -> None:
+            for name, tables in pieces.items():
+                tables.append(self.game.tabulate(name, self.rules, events))
+
+        try:
+            self.trace(batch, policies, sheet, tabulate)
+        finally:
+            for name, tables in pieces.items():
+                if tables:
+                    whole = pd.concat(tables, ignore_index=True)
+                    sheet.details[name].update({key: whole[key].values for key in whole})
+
+
+def _place(row_type: type[Row], metric: str) -> int:
+    """Which word of a row holds a metric."""
+    fields: Any = row_type.dtype.fields
+    family, _, index = metric.rpartition("_")
+    name, later = (family, int(index)) if metric not in fields and index.isdigit() else (metric, 0)
+    if name not in fields or fields[name][0].base != np.int64:
+        raise TypeError(f"{row_type.__name__} has no int64 field for the metric '{metric}'")
+    kind, offset = fields[name]
+    if later * WORD_BYTES >= kind.itemsize:
+        raise TypeError(f"{row_type.__name__}.{name} is too short for the metric '{metric}'")
+    return offset // WORD_BYTES + later

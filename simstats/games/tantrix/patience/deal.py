@@ -1,0 +1,103 @@
+"""A deal of patience, step by step."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any, TypeVar
+
+from simstats.errors import InputError
+from simstats.game.options import Rules
+from simstats.game.steps import Row, Steps
+from simstats.games.tantrix.core.events import TileEvent, trace_placement
+from simstats.games.tantrix.core.stack import StackState, reshuffle, shuffle_stack, turn_up
+from simstats.games.tantrix.patience.notation import read_table, read_tiles
+from simstats.games.tantrix.patience.rules import (
+    PatienceView,
+    is_won,
+    list_moves,
+    make_move,
+    set_rules,
+)
+from simstats.kernel.jit import inline
+from simstats.kernel.records import aligned, field, record
+
+
+@record
+class Deal(StackState):
+    """A deal in progress."""
+
+    seen: PatienceView = field(PatienceView)
+
+
+@record
+class DealRow(Row):
+    """One deal's metrics."""
+
+    win: int = field()
+    longest: int = field()
+    first_tile: int = field()
+    undecided: int = field()
+    viable: int = field()
+
+
+AnyDeal = TypeVar("AnyDeal", bound=Deal)
+
+
+def new_deal(kind: type[AnyDeal], loop: bool, rules: Rules) -> AnyDeal:
+    deal = aligned(kind)
+    set_rules(deal.seen.rules, rules, loop=loop)
+    return deal
+
+
+@inline
+def reset(deal: Deal) -> None:
+    shuffle_stack(deal, deal.seen.rules.tiles)
+    deal.seen.undecided = False
+
+
+@inline
+def advance(deal: Deal) -> bool:
+    view = deal.seen
+    if view.stacked == 0:
+        return False
+    turn_up(deal)
+    list_moves(view.rules, view.board, view.tile, view.moves)
+    return True
+
+
+@inline
+def apply(deal: Deal, move: int) -> None:
+    view = deal.seen
+    if deal.trace.capacity:
+        trace_placement(deal, move, view.rules.forced)
+    make_move(view.rules, view.board, view.moves.cell[move], view.tile, view.moves.rotation[move])
+
+
+@inline
+def outcome(deal: Deal, row: DealRow) -> None:
+    rules, board = deal.seen.rules, deal.seen.board
+    row.win, row.longest = is_won(rules, board), board.longest[rules.colour]
+    row.first_tile, row.undecided = board.order[0], deal.seen.undecided and not row.win
+
+
+def steps(loop: bool) -> Steps:
+    return Steps(
+        partial(new_deal, Deal, loop), DealRow, reset, advance, apply, reshuffle, outcome, TileEvent
+    )
+
+
+def set_up(deal: Any, position: Mapping[str, Any]) -> None:
+    """Lay a table, and put the tile in hand and the known top of the stack before the rest."""
+    view, rules = deal.seen, deal.seen.rules
+    read_table(position.get("table", ""), rules, view.board)
+    hand = read_tiles("hand", position.get("hand", ""), rules, view.board)
+    top = read_tiles("stack", position.get("stack", ""), rules, view.board)
+    if len(hand) > 1:
+        raise InputError(f"The hand holds one tile, not {len(hand)}. Give the others as the stack.")
+    if hand and hand[0] in top:
+        raise InputError(f"Tile {hand[0]} is both in the hand and in the stack.")
+    shuffled = deal.stack[: rules.tiles].tolist()
+    unlaid = [
+        tile for tile in dict.fromkeys(hand + top + shuffled) if not view.board.laid >> tile & 1
+    ]
+    deal.stack, view.stacked = 0, view.stacked & ~view.board.laid
+    deal.stack[: len(unlaid)] = unlaid

@@ -1,0 +1,1 @@
+"""Matches for people to read: pictures, replays and the log's finer tables."""

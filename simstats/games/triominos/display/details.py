@@ -1,0 +1,105 @@
+"""The log's finer tables, made from the events of whole matches."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from simstats.games.triominos.notation.positions import locate
+from simstats.games.triominos.rules.events import (
+    DEAL,
+    DRAW,
+    EMPTY_POOL,
+    EVENT_NAMES,
+    LEFTOVERS,
+    OPEN,
+    OUT,
+    PASS,
+    PLACE,
+)
+from simstats.games.triominos.rules.shapes import BRIDGE, HEXAGON, SHAPE_NAMES, TRIANGLE, TWO_SIDES
+from simstats.games.triominos.rules.tiles import TILES, tile_name
+from simstats.kernel.records import Array
+
+ENDINGS = ("out", "blocked", "target")
+WENT_OUT, WAS_BLOCKED, CUT_SHORT = range(3)
+
+
+def _round_starts(events: Array) -> Array:
+    dealing = events["kind"] == DEAL
+    return np.flatnonzero(dealing & ~np.roll(dealing, 1))
+
+
+def _is_placement(events: Array) -> Array:
+    return (events["kind"] == OPEN) | (events["kind"] == PLACE)
+
+
+def _where(known: Array, values: Array) -> Any:
+    return pd.arrays.IntegerArray(values.astype(np.int8), ~known)
+
+
+def _named(codes: Array, names: Sequence[str]) -> Any:
+    return pd.Categorical.from_codes(codes, names, validate=False)
+
+
+def moves_table(events: Array, players: int) -> pd.DataFrame:
+    """A row for each event."""
+    starts, placed = _round_starts(events), _is_placement(events)
+    steps = np.arange(len(events)) - np.repeat(starts, np.diff(starts, append=len(events)))
+    positions = np.zeros((len(events), 2), np.int8)
+    positions[placed] = locate(events["cell"][placed])
+    return pd.DataFrame(
+        {
+            "game": events["game"],
+            "round": events["round"],
+            "step": steps.astype(np.int16),
+            "seat": events["seat"],
+            "action": _named(events["kind"], EVENT_NAMES),
+            "tile": _named(events["tile"], [tile_name(tile) for tile in range(TILES)]),
+            "row": _where(placed, positions[:, 0]),
+            "column": _where(placed, positions[:, 1]),
+            "rotation": _where(placed, events["rotation"]),
+            "shape": _named(events["shape"] % TRIANGLE - 1, SHAPE_NAMES[1:]),
+            "triangle": events["shape"] >= TRIANGLE,
+            "points": events["points"],
+            "score": events["score"],
+        }
+    )
+
+
+def rounds_table(events: Array, players: int) -> pd.DataFrame:
+    """A row for each round."""
+    starts, kind, shape = _round_starts(events), events["kind"].copy(), events["shape"] % TRIANGLE
+    lasts = np.append(starts, len(events))[1:] - 1
+
+    def total(values: Array) -> Array:
+        return np.add.reduceat(values, starts, dtype=np.int32)
+
+    # A round that ends on a placement was cut short; on a pass, it is blocked without a winner.
+    ending = np.where(total(kind == OUT) > 0, WENT_OUT, WAS_BLOCKED)
+    ending[_is_placement(events[lasts])] = CUT_SHORT
+    table = pd.DataFrame(
+        {
+            "game": events["game"][starts],
+            "round": events["round"][starts],
+            "opener": events["seat"][kind == OPEN],
+            "ending": _named(ending, ENDINGS),
+            "winner": _where(kind[lasts] == LEFTOVERS, events["seat"][lasts]),
+            "placed": total(_is_placement(events)),
+            "draws": total(kind == DRAW),
+            "passes": total((kind == PASS) | (kind == EMPTY_POOL)),
+            "bridges": total(shape == BRIDGE),
+            "two_sides": total(shape == TWO_SIDES),
+            "hexagons": total(shape >= HEXAGON),
+            "triangles": total(events["shape"] >= TRIANGLE),
+        }
+    )
+    for seat in range(players):
+        table[f"points_{seat}"] = total(events["points"] * (events["seat"] == seat))
+    for seat in range(players):
+        table[f"score_{seat}"] = table.groupby("game")[f"points_{seat}"].cumsum()
+    return table
+
+
+TABLES = {"rounds": rounds_table, "moves": moves_table}

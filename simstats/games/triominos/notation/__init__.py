@@ -1,0 +1,1 @@
+"""Triominos as people write it: places on the table, and recorded rounds."""

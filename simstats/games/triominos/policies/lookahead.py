@@ -1,0 +1,85 @@
+"""What a seat can work out from its view. Each function runs in plain Python and in kernels."""
+
+import numpy as np
+
+from simstats.games.triominos.rules.board import Board, fitting_tiles, lay
+from simstats.games.triominos.rules.round import list_placements
+from simstats.games.triominos.rules.state import NO_TILE, Moves, TriominosView
+from simstats.games.triominos.rules.tiles import ALL_TILES
+from simstats.kernel.intrinsics import copy_record, count_bits, lowest_bit, scratch
+from simstats.kernel.jit import inline, kernel
+from simstats.kernel.records import Array
+
+new_board, new_moves = scratch(Board), scratch(Moves)
+
+
+@inline
+def count_tiles(tiles: int) -> int:
+    """The size of a set of tiles."""
+    return count_bits(tiles)
+
+
+@kernel
+def list_tiles(tiles: int) -> Array:
+    """The members of a set of tiles, in order."""
+    members = np.empty(count_bits(tiles), np.int64)
+    for index in range(len(members)):
+        members[index] = lowest_bit(tiles)
+        tiles &= tiles - 1
+    return members
+
+
+@inline
+def unseen_tiles(view: TriominosView) -> int:
+    """The set of tiles in the pool and in the other hands."""
+    return ALL_TILES & ~view.board.laid & ~view.hand
+
+
+@inline
+def next_seat(view: TriominosView) -> int:
+    return 0 if view.seat + 1 == view.rules.players else view.seat + 1
+
+
+@kernel
+def chance_of_holding(view: TriominosView, seat: int, tiles: int) -> float:
+    """That a seat holds any of a set of tiles, if each hand it could have is as likely."""
+    if not 0 <= seat < view.rules.players:
+        raise ValueError("there is no such seat")
+    if seat == view.seat:
+        return 1.0 if view.hand & tiles else 0.0
+    possible = unseen_tiles(view) & ~view.lacks[seat]
+    others, none = count_bits(possible & ~tiles), 1.0
+    for held in range(view.hand_sizes[seat]):
+        none *= max(others - held, 0) / (count_bits(possible) - held)
+    return 1 - none
+
+
+@inline
+def _imagine_move(view: TriominosView, index: int, board: Board) -> None:
+    """Make `board` the table as it would be after a move."""
+    moves = view.moves
+    if not 0 <= index < moves.count:
+        raise IndexError("there is no move with that index")
+    copy_record(board, view.board)
+    if moves.tile[index] != NO_TILE:
+        lay(board, view.rules.matching, moves.cell[index], moves.tile[index], moves.rotation[index])
+
+
+@kernel
+def playable_after(view: TriominosView, index: int) -> int:
+    """The set of tiles, held or unseen, that would fit somewhere after a move."""
+    board = new_board()
+    _imagine_move(view, index, board)
+    return fitting_tiles(board) & ~board.laid
+
+
+@kernel
+def best_points_after(view: TriominosView, index: int, tiles: int) -> int:
+    """The most that one of a set of tiles could score right after a move; -1 if none would fit."""
+    board, moves = new_board(), new_moves()
+    _imagine_move(view, index, board)
+    list_placements(view.rules, board, tiles & ~board.laid, moves)
+    best = -1
+    for reply in range(moves.placements):
+        best = max(best, moves.points[reply])
+    return best

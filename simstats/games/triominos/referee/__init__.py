@@ -1,0 +1,1 @@
+"""Checking and scoring a round that was played at a real table."""

@@ -1,0 +1,61 @@
+"""Playing on from a recorded round."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from simstats.errors import InputError
+from simstats.game.options import Rules
+from simstats.games.triominos.notation.recording import read_tiles
+from simstats.games.triominos.referee.following import Referee, readings_of
+from simstats.games.triominos.referee.transcript import Transcript
+from simstats.games.triominos.rules.resampling import deal_unknown
+from simstats.games.triominos.rules.tiles import tile_name
+from simstats.inputs.files import text_or_file
+from simstats.inputs.values import items, whole_number
+
+LARGEST_SCORE = 1_000_000
+
+
+def read_record(position: Mapping[str, Any]) -> Transcript:
+    if "record" not in position:
+        raise InputError("A Triominos position needs the record of the round so far.")
+    return Transcript.read(str(text_or_file(position["record"], "recorded round")))
+
+
+def set_up(match: Any, rules: Rules, position: Mapping[str, Any]) -> None:
+    """Put a match where a record ends. Tiles that nobody names are dealt at random."""
+    scores = [
+        whole_number("A score", each, -LARGEST_SCORE, LARGEST_SCORE)
+        for each in items(position.get("scores", ()))
+    ]
+    if scores and len(scores) != rules["players"]:
+        raise InputError(f"Give {rules['players']} scores from before the round, in seat order.")
+    referee = readings_of(read_record(position), rules, scores)[0]
+    if referee.match.round_over:
+        raise InputError("The recorded round is over, so there is no move to make.")
+    if "hand" in position:
+        _show_hand(referee, position["hand"])
+    match.seen, match.tally = referee.match.seen, referee.match.tally
+    match.deductions, match.hands[: len(referee.known)] = referee.match.deductions, referee.known
+    deal_unknown(match)
+
+
+def _show_hand(referee: Referee, value: object) -> None:
+    """Make the tiles of the seat to move known."""
+    seat, text = (
+        referee.view.seat,
+        value if isinstance(value, str) else " ".join(map(str, items(value))),
+    )
+    name, size, hand = referee.names[seat], referee.view.hand_sizes[seat], 0
+    elsewhere = referee.view.board.laid | sum(referee.known) - referee.known[seat]
+    for tile in read_tiles(text):
+        if (elsewhere | hand) >> tile & 1:
+            raise InputError(f"{tile_name(tile)} cannot be in the hand: it is somewhere else too.")
+        hand |= 1 << tile
+    if missing := referee.known[seat] & ~hand:
+        raise InputError(
+            f"The hand lacks {tile_name(missing.bit_length() - 1)}, which {name} took."
+        )
+    if hand.bit_count() != size:
+        raise InputError(f"{name} is to move and holds {size} tiles, not {hand.bit_count()}.")
+    referee.known[seat] = hand

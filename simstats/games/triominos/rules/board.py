@@ -1,0 +1,189 @@
+"""The table: which tiles lie where, and what fits beside them."""
+
+import numpy as np
+
+from simstats.games.triominos.rules.grid import (
+    CELLS,
+    CENTRE,
+    POINTS,
+    across,
+    around,
+    corner_point,
+    facing_side,
+    position_at_corner,
+)
+from simstats.games.triominos.rules.tiles import CLASH, FACE, FITTING, KEY_BITS, TILES, WAYS
+from simstats.kernel.intrinsics import (
+    clear_record,
+    copy_array,
+    lowest_bit,
+    overlapping,
+    select,
+    union,
+)
+from simstats.kernel.jit import inline, kernel
+from simstats.kernel.records import Array, Record, field, record
+
+CORNERS, SIDES, ONE_SIDE = range(3)  # the values of the option `matching`
+SLOTS = 64  # n tiles have at most n + 2 open cells
+# The slots of cells that are not open. Writing to them costs less than asking first.
+OUT_OF_REACH, FULL = 0, SLOTS - 1
+TWICE = 1 | 1 << 6  # a position round a point is stored twice, so that any run can be shifted out
+
+
+@record
+class Board(Record):
+    """Each open cell, empty and beside a tile, has a slot that keeps what fits there."""
+
+    fits: Array = field(np.int64, SLOTS)  # by slot: the set of tiles, empty if it is not in use
+    open: int = field()  # the set of slots in use
+    laid: int = field()  # the set of tiles on the table
+    cell_of: Array = field(np.uint16, TILES)  # by laid tile
+    rotation_of: Array = field(np.uint8, TILES)
+    cell_in: Array = field(np.uint16, SLOTS)
+    tip_in: Array = field(np.uint8, SLOTS)  # the corner away from the tile that opened the cell
+    side_keys: Array = field(np.uint16, SLOTS, 3)  # what each side demands, except under `corners`
+    slot_of: Array = field(np.uint8, CELLS)
+    key_at: Array = field(np.uint16, CELLS)  # what the points at a cell's corners demand
+    full_at: Array = field(np.uint16, POINTS)  # the positions round a point that hold tiles
+
+
+@inline
+def clear_board(board: Board, openers: int) -> None:
+    """An empty table, on which the given set of tiles may be laid."""
+    clear_record(board)
+    board.slot_of[CENTRE], board.cell_in[1], board.fits[1] = 1, CENTRE, openers
+    board.open = 1 << 1
+
+
+@inline
+def playable_slots(board: Board, tiles: int) -> int:
+    """The set of slots where any of a set of tiles fits."""
+    return overlapping(board.fits, tiles)
+
+
+@inline
+def fitting_tiles(board: Board) -> int:
+    """The set of tiles that fit somewhere, laid ones among them."""
+    return union(board.fits)
+
+
+@inline
+def at_corner(key: int, corner: int) -> int:
+    return key >> KEY_BITS * corner & CLASH
+
+
+@inline
+def _both(first: int, second: int) -> int:
+    """What a corner demands if it must meet two demands."""
+    return select((first == 0) | (second == 0) | (first == second), first | second, CLASH)
+
+
+@inline
+def _all_sides_key(board: Board, slot: int) -> int:
+    key, keys = 0, board.side_keys
+    for corner in range(3):
+        before, after = keys[slot, (corner + 1) % 3], keys[slot, (corner + 2) % 3]
+        key |= _both(at_corner(before, corner), at_corner(after, corner)) << KEY_BITS * corner
+    return key
+
+
+@kernel
+def _ways_by_sides(board: Board, matching: int, slot: int, tile: int) -> int:
+    if matching == SIDES or not board.laid:
+        return int(np.int64(WAYS[_all_sides_key(board, slot), tile]))
+    ways = 0
+    for side in range(3):
+        key = board.side_keys[slot, side]
+        ways |= select(key != 0, WAYS[key, tile], 0)
+    return ways
+
+
+@inline
+def ways_to_lie(board: Board, matching: int, slot: int, tile: int) -> int:
+    """The set of rotations in which a tile may be laid in an open slot."""
+    if matching != CORNERS:
+        return _ways_by_sides(board, matching, slot, tile)
+    return int(np.int64(WAYS[board.key_at[board.cell_in[slot]], tile]))
+
+
+@inline
+def _open_beyond(board: Board, cell: int, side: int) -> int:
+    """The slot of the cell beyond a side, which gets one if it was out of reach."""
+    neighbour = across(cell, side)
+    is_new = board.slot_of[neighbour] == OUT_OF_REACH
+    slot = select(is_new, lowest_bit(~board.open & ~1), board.slot_of[neighbour]) & (SLOTS - 1)
+    board.slot_of[neighbour], board.cell_in[slot] = slot, neighbour
+    board.tip_in[slot] = facing_side(cell, side)
+    board.open |= is_new << slot
+    return slot
+
+
+@inline
+def _show_number(board: Board, point: int, demand: int, refit: bool) -> None:
+    for position in range(6):
+        cell = around(point, position)
+        board.key_at[cell] |= demand << KEY_BITS * (position // 2)
+        if refit:
+            board.fits[board.slot_of[cell]] = FITTING[board.key_at[cell]]
+
+
+@inline
+def _show_side(board: Board, matching: int, slot: int, side: int, key: int) -> None:
+    board.side_keys[slot, side] = key
+    if matching == SIDES:
+        board.fits[slot] = FITTING[_all_sides_key(board, slot)]
+    else:
+        board.fits[slot] |= FITTING[key]
+
+
+@kernel
+def _update_all_round(board: Board, matching: int, cell: int, face: int) -> None:
+    for side in range(3):
+        slot, theirs = _open_beyond(board, cell, side), facing_side(cell, side)
+        if matching != CORNERS:
+            key = at_corner(face, (side + 1) % 3) << KEY_BITS * ((theirs + 2) % 3)
+            key |= at_corner(face, (side + 2) % 3) << KEY_BITS * ((theirs + 1) % 3)
+            _show_side(board, matching, slot, theirs, key)
+    for corner in range(3):
+        demand = _both(at_corner(board.key_at[cell], corner), at_corner(face, corner))
+        _show_number(board, corner_point(cell, corner), demand, matching == CORNERS)
+
+
+@inline
+def lay(board: Board, matching: int, cell: int, tile: int, rotation: int) -> None:
+    """Put a tile on an open cell, and bring what fits around it up to date."""
+    slot, face = board.slot_of[cell], FACE[tile, rotation]
+    board.slot_of[cell], board.fits[slot] = FULL, 0
+    board.open &= ~(1 << slot)
+    for corner in range(3):
+        board.full_at[corner_point(cell, corner)] |= TWICE << position_at_corner(cell, corner)
+    if matching == CORNERS and board.laid:  # then nothing can change except round the tip
+        tip = board.tip_in[slot]
+        _open_beyond(board, cell, tip + 1)
+        _open_beyond(board, cell, tip + 2)
+        _show_number(board, corner_point(cell, tip), at_corner(face, tip), True)
+    else:
+        for side in range(3):
+            board.side_keys[slot, side] = 0
+        _update_all_round(board, matching, cell, face)
+    board.fits[OUT_OF_REACH] = board.fits[FULL] = 0
+    board.cell_of[tile], board.rotation_of[tile] = cell, rotation
+    board.laid |= 1 << tile
+
+
+@inline
+def take_back(board: Board, before: Board, cell: int, tile: int) -> None:
+    """Undo one `lay`, given the board as it was. That costs a fraction of copying all of it."""
+    board.open, board.laid = before.open, before.laid
+    board.cell_of[tile] = board.rotation_of[tile] = 0
+    copy_array(board.fits, before.fits)
+    copy_array(board.cell_in, before.cell_in)
+    copy_array(board.tip_in, before.tip_in)
+    copy_array(board.side_keys, before.side_keys)
+    for corner in range(3):
+        point = corner_point(cell, corner)
+        board.full_at[point] = before.full_at[point]
+        for position in range(6):
+            near = around(point, position)
+            board.slot_of[near], board.key_at[near] = before.slot_of[near], before.key_at[near]

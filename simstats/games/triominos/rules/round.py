@@ -1,0 +1,286 @@
+"""One round: the deal, the turns and the two ways to end.
+
+After `deal`, a round is played by `while next_choice(match): make_move(match, index)`.
+"""
+
+import numpy as np
+
+from simstats.games.triominos.rules.board import (
+    CORNERS,
+    Board,
+    clear_board,
+    fitting_tiles,
+    lay,
+    playable_slots,
+    ways_to_lie,
+)
+from simstats.games.triominos.rules.events import (
+    BLOCKED,
+    DEAL,
+    DRAW,
+    EMPTY_POOL,
+    LEFTOVERS,
+    OPEN,
+    OUT,
+    PASS,
+    PLACE,
+    is_watched,
+)
+from simstats.games.triominos.rules.scoring import placement_points, score_event, total
+from simstats.games.triominos.rules.shapes import NO_SHAPE, matches_at_corners, shape_at
+from simstats.games.triominos.rules.state import (
+    AT_ONCE,
+    NO_TILE,
+    NOBODY,
+    Match,
+    Moves,
+    TriominosRules,
+    TriominosView,
+)
+from simstats.games.triominos.rules.tiles import ALL_TILES, OPENING_RANK, PIPS, TILES, ZEROS
+from simstats.kernel.batch import MOST_SEATS
+from simstats.kernel.intrinsics import BLOCK, lowest_bit, natural, select, zero_block
+from simstats.kernel.jit import inline, kernel
+from simstats.kernel.records import Array
+from simstats.kernel.streams import Stream, below, next_bits
+
+MORE_THAN_ANY_HAND = 512  # in tiles or in pips
+LOW_HALF = np.uint64(0xFFFFFFFF)
+
+
+@inline
+def _take_from_pool(match: Match, seat: int) -> int:
+    view = match.seen
+    view.pool -= 1
+    tile = match.pool[natural(view.pool)]
+    match.hands[seat] |= 1 << tile
+    view.hand_sizes[seat] += 1
+    return tile
+
+
+@inline
+def shuffle_pool(stream: Stream, pool: Array, count: int) -> None:
+    """Fisher and Yates's shuffle of the first `count` tiles, with two swaps to a random word."""
+    for last in range(count - 1, 0, -2):
+        bits = next_bits(stream)
+        for place, half in ((last, bits >> np.uint64(32)), (last - 1, bits & LOW_HALF)):
+            other = half * np.uint64(place + 1) >> np.uint64(32)
+            pool[natural(place)], pool[other] = pool[other], pool[natural(place)]
+
+
+@kernel
+def deal(match: Match) -> None:
+    """Shuffle from the match's stream, deal the hands and choose the opener."""
+    view, rules = match.seen, match.seen.rules
+    lot = below(match.stream, rules.players)  # even if unused, so editions share their deals
+    for tile in range(TILES):
+        match.pool[tile] = tile
+    shuffle_pool(match.stream, match.pool, TILES)
+    for seat in range(MOST_SEATS):
+        match.hands[seat] = view.hand_sizes[seat] = view.lacks[seat] = 0
+    view.pool, view.drawn, view.has_drawn, view.passes = TILES, 0, 0, 0
+    match.round_over, match.round_winner = False, NOBODY
+    for _ in range(rules.hand_size):
+        for seat in range(rules.players):
+            tile = _take_from_pool(match, seat)
+            if is_watched(match):
+                score_event(match, DEAL, seat, tile, 0, 0, NO_SHAPE)
+    choose_opener(match, lot)
+
+
+@inline
+def choose_opener(match: Match, lot: int) -> None:
+    """Give the turn to the opener, at an empty table where just the opening tiles fit."""
+    view, rules = match.seen, match.seen.rules
+    best = 0  # the rank, tile and holder of the highest tile so far, a byte each
+    for seat in range(rules.players):
+        hand = match.hands[seat]
+        while hand:
+            tile = lowest_bit(hand)
+            hand &= hand - 1
+            best = max(best, OPENING_RANK[tile] << 16 | tile << 8 | seat)
+    view.seat = view.opener = lot if rules.open_by_lot else best & 255
+    openers = ALL_TILES if rules.open_by_lot else 1 << (best >> 8 & 255) | 1 << ZEROS
+    clear_board(view.board, openers)
+
+
+@inline
+def list_placements(rules: TriominosRules, board: Board, hand: int, moves: Moves) -> None:
+    # The usual case gets a compiled copy of the loop in which these two questions are settled.
+    if rules.matching == CORNERS and board.laid:
+        _list_placements(rules, CORNERS, False, board, hand, moves)
+    else:
+        _list_placements(rules, rules.matching, board.laid == 0, board, hand, moves)
+
+
+@inline
+def _list_placements(
+    rules: TriominosRules, matching: int, opening: bool, board: Board, hand: int, moves: Moves
+) -> None:
+    slots, untried, count = playable_slots(board, hand), hand, 0
+    # One loop over slots and tiles together mispredicts one jump where two loops would several.
+    while slots:
+        slot = lowest_bit(slots)
+        cell, tiles = board.cell_in[slot], board.fits[slot] & untried
+        tile, rest = lowest_bit(tiles), tiles & (tiles - 1)
+        untried = select(rest != 0, rest, hand)
+        slots &= slots - (rest == 0)
+        ways = ways_to_lie(board, matching, slot, tile)
+        while True:
+            rotation = lowest_bit(ways)
+            shape = shape_at(board, cell)
+            if matching != CORNERS and rules.shapes_must_match:
+                shape = shape if matches_at_corners(board, cell, tile, rotation) else NO_SHAPE
+            moves.tile[count], moves.cell[count], moves.rotation[count] = tile, cell, rotation
+            moves.shape[count] = shape
+            moves.points[count] = placement_points(rules.scoring, tile, shape, opening)
+            count = natural(count + 1)
+            ways &= ways - 1
+            if matching == CORNERS or not ways:  # two known corners leave one way to lie
+                break
+    moves.count = moves.placements = count
+
+
+@inline
+def may_draw(view: TriominosView) -> bool:
+    return (view.drawn < view.rules.max_draws) & (view.pool > 0)
+
+
+@inline
+def next_choice(match: Match) -> bool:
+    """Draw and pass until a seat can place, and list its moves. False once the round is over."""
+    fitting = fitting_tiles(match.seen.board)
+    while not match.round_over:
+        if take_turn(match, fitting):
+            return True
+    return False
+
+
+@inline
+def take_turn(match: Match, fitting: int) -> bool:
+    """One step of a turn: list the seat's moves if it holds a fitting tile, else draw or pass."""
+    view, moves, seat = match.seen, match.seen.moves, natural(match.seen.seat)
+    if fitting & match.hands[seat]:
+        view.hand = match.hands[seat]
+        _wipe(moves)
+        list_placements(view.rules, view.board, view.hand, moves)
+        if view.rules.voluntary_draw and view.board.laid and may_draw(view):
+            moves.tile[moves.count] = NO_TILE
+            moves.count += 1
+        return True
+    if may_draw(view):
+        # Where drawing is allowed by choice, only a pass tells the table anything.
+        view.lacks[seat] = select(view.rules.voluntary_draw, 0, fitting)
+        _draw(match)
+    else:
+        view.lacks[seat] = fitting
+        _pass(match)
+    return False
+
+
+@inline
+def _wipe(moves: Moves) -> None:
+    """Clear the list of moves, as what the last seat could have laid is its secret."""
+    start = 0
+    while start < moves.count:
+        zero_block(moves.tile, start)
+        zero_block(moves.cell, start)
+        zero_block(moves.rotation, start)
+        zero_block(moves.shape, start)
+        zero_block(moves.points, start)
+        start += BLOCK
+
+
+@inline
+def make_move(match: Match, index: int) -> None:
+    moves = match.seen.moves
+    if index == moves.placements:
+        _draw(match)
+        match.seen.lacks[match.seen.seat] = 0
+    else:
+        match.tally.choices += moves.placements
+        _place(match, moves, index)
+
+
+@inline
+def _place(match: Match, moves: Moves, index: int) -> None:
+    view, board, seat = match.seen, match.seen.board, natural(match.seen.seat)
+    tile, rotation = natural(moves.tile[index]), natural(moves.rotation[index])
+    cell, shape = natural(moves.cell[index]), natural(moves.shape[index])
+    if board.laid:
+        score_event(match, PLACE, seat, tile, cell, rotation, shape)
+    else:
+        score_event(match, OPEN, seat, tile, cell, rotation, shape)
+        match.tally.opening_bonuses += view.rules.scoring.opening_bonus[tile]
+    match.tally.shapes[shape] += 1
+    lay(board, view.rules.matching, cell, tile, rotation)
+    match.hands[seat] &= ~(1 << tile)
+    view.hand_sizes[seat] -= 1
+    view.passes = 0
+    if view.hand_sizes[seat] == 0:
+        _end_round(match, OUT, seat)
+    _end_turn(match, seat)
+
+
+@inline
+def _draw(match: Match) -> None:
+    view = match.seen
+    seat = natural(view.seat)
+    tile = _take_from_pool(match, seat)
+    score_event(match, DRAW, seat, tile, 0, 0, NO_SHAPE)
+    view.drawn += 1
+    view.has_drawn |= 1 << seat
+
+
+@kernel
+def _pass(match: Match) -> None:
+    view = match.seen
+    kind = PASS if view.drawn == view.rules.max_draws else EMPTY_POOL
+    score_event(match, kind, view.seat, NO_TILE, 0, 0, NO_SHAPE)
+    view.passes += 1
+    if view.pool == 0 and view.passes >= view.rules.players:
+        _end_round(match, BLOCKED, blocked_winner(match))
+    _end_turn(match, view.seat if match.round_winner == NOBODY else match.round_winner)
+
+
+@kernel
+def blocked_winner(match: Match) -> int:
+    """The seat that wins a blocked round, or NOBODY."""
+    view = match.seen
+    winner, lowest = NOBODY, MORE_THAN_ANY_HAND**2
+    for seat in range(view.rules.players):
+        tiles, pips = view.hand_sizes[seat], total(PIPS, match.hands[seat])
+        first, second = (tiles, pips) if view.rules.fewest_tiles_wins else (pips, tiles)
+        measure = first * MORE_THAN_ANY_HAND + second
+        if measure <= lowest:
+            winner, lowest = seat if measure < lowest else NOBODY, measure
+    return winner
+
+
+@kernel
+def _end_round(match: Match, ending: int, winner: int) -> None:
+    match.round_over, match.round_winner = True, winner
+    if winner == NOBODY:
+        match.tally.events[ending] += 1
+        return
+    for kind in (ending, LEFTOVERS):
+        score_event(match, kind, winner, NO_TILE, 0, 0, NO_SHAPE)
+
+
+@inline
+def _end_turn(match: Match, scorer: int) -> None:
+    """Hand the turn on. `scorer` is the one seat whose score can have risen in this turn."""
+    view, rules, tally = match.seen, match.seen.rules, match.tally
+    if view.scores[scorer] >= rules.target:
+        view.target_reached = True
+        match.round_over |= rules.match_end == AT_ONCE
+    first_halfway = (tally.first_halfway == NOBODY) & (2 * view.scores[scorer] >= rules.target)
+    tally.first_halfway = select(first_halfway, scorer, tally.first_halfway)
+    leader, highest = tally.leader, view.scores[natural(tally.leader)]
+    for seat in range(rules.players):
+        leader = select(view.scores[seat] > highest, seat, leader)
+        highest = max(highest, view.scores[seat])
+    tally.lead_changes += leader != tally.leader
+    tally.leader = leader
+    view.seat = select(view.seat + 1 == rules.players, 0, view.seat + 1)
+    view.drawn = 0
