@@ -19,6 +19,8 @@ _HOMES = {
     "solve": "commands.answers",
     "advise": "commands.answers",
     "score": "commands.answers",
+    "start": "commands.start",
+    "State": "simulation.stepping",
     "list": "commands.listing",
     "check_policy": "commands.check",
     "compiled": "policies",
@@ -42,6 +44,7 @@ if TYPE_CHECKING:
     from simstats.commands.replay import replay as replay
     from simstats.commands.report import report as report
     from simstats.commands.run import run as run
+    from simstats.commands.start import start as start
     from simstats.commands.study import study as study
     from simstats.errors import InputError as InputError
     from simstats.errors import PolicyError as PolicyError
@@ -49,6 +52,7 @@ if TYPE_CHECKING:
     from simstats.policies import compiled as compiled
     from simstats.policies import random_below as random_below
     from simstats.reporting.result import Result as Result
+    from simstats.simulation.stepping import State as State
 
 
 def __getattr__(name: str) -> Any:

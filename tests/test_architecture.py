@@ -12,7 +12,8 @@ LAYERS = [
     {"games", "logs"},
     {"simulation"},
     {"reporting"},
-    {"studies", "commands"},
+    {"studies"},
+    {"commands"},
     {"cli"},
 ]
 LEVEL = {name: level for level, names in enumerate(LAYERS) for name in names}

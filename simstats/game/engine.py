@@ -37,9 +37,9 @@ class Engine:
 
     def row_of(self, state: GameState) -> dict[str, Any]:
         """The metrics of a finished game, as in the log."""
-        self._words[:] = 0
-        self.driver.write_row(state, self._row)
-        return self._named(self._words[self._places])
+        row = self.steps.row_type()
+        self.driver.write_row(state, row)
+        return self._named(np.frombuffer(row.data, np.int64)[self._places])
 
     def play(self, batch: Batch, policies: Policies, sheet: Sheet) -> None:
         """Play the batch's games in order, counting `batch.done` up as each is written."""

@@ -1,5 +1,7 @@
 """The trace: a list of what happened in some games, from which come move logs and replays."""
 
+from typing import Any
+
 import numpy as np
 
 from simstats.kernel.intrinsics import pointer_to
@@ -11,7 +13,7 @@ from simstats.kernel.records import Record, field, pointer, record
 class Trace(Record):
     """Room for events: records of one type, with a field `game`. Off while `capacity` is 0."""
 
-    events: int = pointer()
+    events: Any = pointer()
     capacity: int = field()
     event_bytes: int = field()
     count: int = field()  # may pass the capacity; the driver then plays that game again

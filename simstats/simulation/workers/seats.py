@@ -12,7 +12,7 @@ import numpy as np
 from numba import types
 
 from simstats.errors import quote
-from simstats.game.options import Rules
+from simstats.game.engine import Engine
 from simstats.kernel.batch import policy_signature
 from simstats.kernel.records import Record, address_of
 from simstats.simulation.players import Player
@@ -32,8 +32,8 @@ class ViewChanged(Exception):
 class PythonBridge(types.WrapperAddressProtocol):
     """Lets compiled code call plain Python. An exception is kept, and the move is made illegal."""
 
-    def __init__(self, choose: Callable[[Any], Any], view_type: type[Record]) -> None:
-        self.choose, self.view_type = choose, view_type
+    def __init__(self, choose: Callable[[Any], Any], engine: Engine) -> None:
+        self.choose, self.engine, self.view_type = choose, engine, engine.view_type
         self.error: BaseException | None = None
         self._pointer = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p)(self._call)
 
@@ -43,7 +43,8 @@ class PythonBridge(types.WrapperAddressProtocol):
     def _call(self, address: int) -> int:
         try:
             view = self.view_type.from_address(address)
-            view._guarded, self.error = True, None
+            vars(view).update(_guarded=True, _engine=self.engine)  # so that it can start a game
+            self.error = None
             answer = self.choose(view)
             if not isinstance(answer, numbers.Integral) or abs(int(answer)) >= 2**63:
                 raise NotAnIndex(quote(answer))
@@ -62,8 +63,8 @@ class PythonBridge(types.WrapperAddressProtocol):
 class Seat:
     """One worker's copy of a player, with any memory that the policy keeps."""
 
-    def __init__(self, player: Player, rules: Rules, view_type: type[Record]) -> None:
-        self.player, self._view_type = player, view_type
+    def __init__(self, player: Player, engine: Engine) -> None:
+        self.player, self._engine, rules = player, engine, engine.rules
         self._memory: Any = None
         parameters = player.parameters
         if player.built_in:
@@ -71,9 +72,9 @@ class Seat:
             if player.built_in.workspace:
                 self._memory = pkgutil.resolve_name(player.built_in.workspace)(rules, **parameters)
         elif player.is_plain_python:
-            self.choose = PythonBridge(partial(player.function, **parameters), view_type)
+            self.choose = PythonBridge(partial(player.function, **parameters), engine)
         else:
-            self.choose, self._memory = bind(player, view_type)
+            self.choose, self._memory = bind(player, engine.view_type)
 
     @property
     def workspace(self) -> int:
@@ -92,7 +93,7 @@ class Seat:
             return move
 
         twin = copy.copy(self)
-        twin.choose = PythonBridge(choose, self._view_type)
+        twin.choose = PythonBridge(choose, self._engine)
         return twin
 
 

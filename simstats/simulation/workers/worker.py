@@ -49,7 +49,7 @@ class Worker:
         self.manifest = manifest = setup.manifest
         self.metrics = setup.game.metrics(manifest.rules)
         self.engine = Engine(setup.game, manifest.rules, manifest.method)
-        self.seats = [Seat(each, manifest.rules, self.engine.view_type) for each in setup.players]
+        self.seats = [Seat(each, self.engine) for each in setup.players]
 
     def observed(self, moves: list[int]) -> "Worker":
         """A slower twin that adds the moves of users' policies to a list, and guards the view."""

@@ -156,3 +156,18 @@ def test_tiles_as_spreadsheets_leave_them(name, spellings):
 def test_the_first_mistake_is_named(old, new, message):
     with pytest.raises(InputError, match=message):
         score(HEXAGON.replace(old, new))
+
+
+@pytest.mark.parametrize("where", [",", ",0 1 2"])
+def test_a_tile_that_fits_only_as_its_mirror_image_is_said_to(where):
+    with pytest.raises(InputError, match=r"0-1-3 (fits nowhere|does not fit).*its mirror image"):
+        score(f"{HEADER}A,place,0 1 2,,\nB,place,0 3 1,{where}\n")
+    with pytest.raises(InputError, match=r"0-3-4 (fits nowhere|does not fit)(?!.*mirror)"):
+        score(f"{HEADER}A,place,0 1 2,,\nB,place,0 3 4,{where}\n")
+
+
+def test_either_of_two_tiles_with_the_most_pips_may_open():
+    dealt = f"{HEADER}A,deal,445 001\nB,deal,355 002\n"
+    assert points(f"{dealt}A,place,4 4 5\n") == points(f"{dealt}B,place,3 5 5\n") == [23]
+    with pytest.raises(InputError, match="has to open"):
+        score(f"{dealt}A,place,0 0 1\n")

@@ -6,7 +6,7 @@ import pyarrow as pa
 import pytest
 
 from simstats import style
-from simstats.games.triominos import engine
+from simstats.game import engine
 from simstats.kernel.batch import Halted
 from tests.games.triominos import oracle
 from tests.games.triominos.driver import Run, rules_of

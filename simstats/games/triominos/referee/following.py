@@ -138,7 +138,7 @@ class Referee:
             raise IllegalMove(entry, "after drawing, only the last tile drawn can be placed.")
         count = moves.placements if self._take_turn(self.known[seat] | 1 << tile) else 0
         rows = np.column_stack([moves.tile, moves.rotation, moves.cell, moves.shape])[:count]
-        legal = [Laid(*row[:3], seat, row[3]) for row in rows.tolist()]
+        legal = [Laid(each, turn, cell, seat, shape) for each, turn, cell, shape in rows.tolist()]
         laid = self.table.meant(entry, tile, [each for each in legal if each.tile == tile])
         make_move(self.match, legal.index(laid))
         self.known[seat] &= ~(1 << tile)

@@ -4,7 +4,7 @@ import numpy as np
 
 from simstats.game.trace import next_event
 from simstats.games.triominos.rules.board import fitting_tiles
-from simstats.games.triominos.rules.state import Match
+from simstats.games.triominos.rules.state import Match, TriominosView
 from simstats.games.triominos.rules.tiles import OUTRANKING, ZEROS
 from simstats.kernel.intrinsics import pointer_to
 from simstats.kernel.jit import inline, kernel
@@ -74,9 +74,13 @@ def _deduce(match: Match, kind: int, seat: int, tile: int) -> None:
                 _rule_out(known.ruled_out[each], view.hand_sizes[each], OUTRANKING[tile])
         if strike(places, held, tile) < known.dealt_left[seat]:
             known.dealt_left[seat] -= 1
-            # What matters is what the opener may have been dealt, and the others must have been.
-            if seat == view.opener or not view.has_drawn >> seat & 1:
-                known.shown_dealt[seat] |= 1 << tile
+            known.shown_dealt[seat] |= counts_as_dealt(view, seat) << tile
+
+
+@inline
+def counts_as_dealt(view: TriominosView, seat: int) -> bool:
+    """Whether to take a seat's tile as dealt: the opener's if it may be, others' if it must."""
+    return seat == view.opener or not view.has_drawn >> seat & 1
 
 
 @inline

@@ -5,7 +5,7 @@ Each hand that the rules allow is about as likely: nothing is read into a player
 
 import numpy as np
 
-from simstats.games.triominos.rules.events import strike
+from simstats.games.triominos.rules.events import counts_as_dealt, strike
 from simstats.games.triominos.rules.round import shuffle_pool
 from simstats.games.triominos.rules.state import NOBODY, Match
 from simstats.games.triominos.rules.tiles import ALL_TILES, OPENING_RANK, TILES
@@ -128,7 +128,7 @@ def _explains_opener(match: Match, draft: Draft, unknown: int) -> bool:
         return True
     highest = 0
     for seat in range(view.rules.players):
-        dealt = known.dealt[seat] or match.hands[seat] * (seat == view.opener)
+        dealt = known.dealt[seat] or match.hands[seat] * counts_as_dealt(view, seat)
         best[seat] = 0
         for tile in range(TILES):
             is_dealt = (dealt | known.shown_dealt[seat]) >> tile & 1

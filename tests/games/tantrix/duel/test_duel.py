@@ -7,8 +7,9 @@ import pytest
 from simstats.errors import InputError
 from simstats.games.tantrix.core.board import clear_board
 from simstats.games.tantrix.core.notation import position_of
+from simstats.games.tantrix.core.stack import take_tile
 from simstats.games.tantrix.duel import toolkit
-from simstats.games.tantrix.duel.rules import DuelView, make_move, take_tile
+from simstats.games.tantrix.duel.rules import DuelView, list_moves, make_move
 from simstats.games.tantrix.duel.search import search, workspace
 from simstats.kernel.records import address_of
 from simstats.style import new_figure
@@ -25,6 +26,7 @@ def positions(seed, colours="RB", loop_factor=1):
     clear_board(view.board)
     for tile in generator.sample(range(1, 15), 14):
         take_tile(view, tile)
+        list_moves(view)
         yield view, table
         move = generator.randrange(view.moves.count)
         table = oracle.laid(table, tile, moves_of(view)[move])
@@ -116,6 +118,7 @@ def test_the_view_shows_just_the_tiles_that_peek_allows(peek):
     view, stack = next(positions(0))[0], steps.tile.tolist()
     for place, step in enumerate(steps.itertuples()):
         take_tile(view, step.tile)
+        list_moves(view)
         move = sum(stack[place + 1 :][:peek]) % view.moves.count
         assert moves_of(view)[move] == ((step.east, step.south_east), step.rotation)
         make_move(view, move)

@@ -32,7 +32,7 @@ def test_moves_and_results_agree_with_the_oracle(name, forced, holes):
 @pytest.mark.parametrize("peek", [0, 1, 3, 13])
 def test_the_view_shows_only_the_tiles_that_peek_allows(peek):
     deal = start("line-patience", 0, peek=peek)
-    stack = deal.stack.tolist()
+    stack = deal.stack[:14].tolist()
     for turn, view in enumerate(turns(deal, greedy)):
         shown = stack[turn + 1 :][:peek]
         assert view.coming.tolist() == shown + [0] * (14 - len(shown))

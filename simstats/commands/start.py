@@ -1,0 +1,60 @@
+"""Starting a game that the caller plays move by move."""
+
+import json
+from functools import lru_cache
+from typing import Any
+
+from simstats.commands.arguments import Settings, with_shortcuts
+from simstats.errors import InputError, unknown
+from simstats.game.contract import Game
+from simstats.game.engine import Engine
+from simstats.game.options import parse_settings
+from simstats.game.registry import find_game
+from simstats.game.steps import View
+from simstats.inputs.values import whole_number
+from simstats.simulation.rulebook import RulesSource, find_rulebook
+from simstats.simulation.setup import LARGEST_SEED
+from simstats.simulation.stepping import State, dealt, imagined
+
+
+def start(
+    game: Any,
+    *,
+    rules: RulesSource = None,
+    set: Settings = None,
+    seed: int = 0,
+    index: int = 0,
+    players: int | None = None,
+    **position: Any,
+) -> State:
+    """Game `index` of a run with this seed, at its first decision.
+
+    It can start from a position instead, and then deals at random what is not given. Patience
+    takes `table`, `hand` and `stack`, as `advise` does. Triominos takes the `record` of a round so
+    far, the `hand` of the seat to move, and the `scores` before that round.
+
+    In place of a game, a policy can pass its view, to get a game that agrees with it.
+    """
+    seed = whole_number("seed", seed, 0, LARGEST_SEED)
+    if isinstance(game, View):
+        if rules or set or index or players or position:
+            raise InputError("A view brings its own rules and position. Give just a seed with it.")
+        return imagined(game, seed)
+    found = find_game(game)
+    position = {part: value for part, value in position.items() if value is not None}
+    for part in position.keys() - found.position_parts:
+        raise unknown(f"part of a {found.name} position", part, found.position_parts)
+    rulebook = find_rulebook(found, rules)
+    given = parse_settings(found.options, with_shortcuts(set, players=players))
+    resolved = rulebook.resolve(found, given)
+    if position:
+        resolved = dict(found.settle_position(resolved, rulebook.changes | given, position))
+    index = whole_number("index", index, 0, LARGEST_SEED)
+    return dealt(_engine_for(found, json.dumps(resolved)), seed, index, position)
+
+
+@lru_cache(maxsize=32)
+def _engine_for(game: Game, rules_text: str) -> Engine:
+    rules = json.loads(rules_text)
+    game.check(rules, [game.default_policy], "plain")
+    return Engine(game, rules)
