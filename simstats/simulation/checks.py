@@ -49,17 +49,22 @@ def try_out(worker: Worker, control: Control, deals: int) -> Trial:
             raise played.failure
         return played, moves.copy()
 
+    def repeats(deal: int) -> bool:
+        (played, its_moves), (again, new_moves) = first[deal], play(deal)
+        is_alike = again.part == played.part and not _unlike(played.rows, again.rows)
+        return is_alike and new_moves == its_moves
+
     first = [play(0)]
     began = time.perf_counter()  # only now, as the first deal may have had to compile
-    while len(first) < min(deals, MOST_TRIAL_DEALS) and first[-1][0].rows:
+    odd = None if repeats(0) else 0
+    most, end = min(deals, MOST_TRIAL_DEALS), began + TRIAL_SECONDS
+    while len(first) < most and first[-1][0].rows and time.perf_counter() < end:
         first.append(play(len(first)))
-        if time.perf_counter() > began + TRIAL_SECONDS:
-            break
-    pace = (time.perf_counter() - began) / max(1, len(first) - 1)
-    for deal, (played, its_moves) in reversed(list(enumerate(first))):
-        again, new_moves = play(deal)
-        if new_moves != its_moves or again.part != played.part or _unlike(played.rows, again.rows):
-            return Trial({}, pace, deal * worker.manifest.rotations)
+    pace = (time.perf_counter() - began) / len(first)
+    if odd is None:
+        odd = next((deal for deal in range(len(first) - 1, 0, -1) if not repeats(deal)), None)
+    if odd is not None:
+        return Trial({}, pace, odd * worker.manifest.rotations)
     finished = [played.rows for played, _ in first if played.rows]
     return Trial(joined(finished) if finished else {}, pace)
 

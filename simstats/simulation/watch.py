@@ -43,8 +43,8 @@ class Watch:
 
     @property
     def is_overdue(self) -> bool:
-        """Whether one game alone has used up the time that the run was given."""
-        return self._lasted > max(self._seconds, self.patience)
+        """Whether a user's code has spent all of the run's time on one game."""
+        return bool(self._setup.users_code) and self._lasted > max(self._seconds, self.patience)
 
     def show(self, done: int, total: int, deadline: float = math.inf) -> None:
         """Show the games that are done, or else the one that holds them up."""

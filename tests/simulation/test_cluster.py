@@ -1,5 +1,6 @@
 """A real scheduler and two worker processes on loopback, in a folder that has none of our files."""
 
+import os
 import subprocess
 import sys
 import threading
@@ -10,6 +11,7 @@ import pytest
 from dask import config as dask_config
 
 import simstats
+from simstats.simulation import watch
 from simstats.simulation.workers import cluster
 from tests.support import parts, rows
 
@@ -68,9 +70,61 @@ def test_a_users_policy_is_shipped_with_what_it_imports(dask, here, policy):
     assert remote.equals(local)
 
 
-def test_a_failure_on_a_worker_is_reported_as_at_home(dask):
-    with pytest.raises(simstats.PolicyError, match=r"ZeroDivisionError.* in game 0, seed 0"):
-        simstats.run("line-patience", policy=lambda view: 1 // 0, scheduler=dask[0])
+def test_a_failure_on_a_worker_is_reported_as_at_home_and_holds_up_no_later_run(dask):
+    for _ in range(4):
+        with pytest.raises(simstats.PolicyError, match=r"ZeroDivisionError.* in game 0, seed 0"):
+            simstats.run("line-patience", policy=lambda view: 1 // 0, scheduler=dask[0])
+        assert simstats.run("line-patience", games=9, scheduler=dask[0]).to_dict()["games"] == 9
+
+
+def test_a_notebooks_compiled_policy_follows_a_changed_global(dask, tmp_path):
+    notebook = {"__name__": "__main__", "compiled": simstats.compiled}
+    exec("@compiled\ndef pick(view): return (view.moves.count - 1) * LAST", notebook)
+    for notebook["LAST"] in (0, 1):
+        folder = tmp_path / str(notebook["LAST"])
+        remote, local = both_ways(dask[0], folder, policy=notebook["pick"], games=1100)
+        assert remote.equals(local)
+
+
+def test_a_worker_that_plays_otherwise_is_refused(dask, tmp_path):
+    home = os.getpid()
+
+    def pick(view):
+        return 0 if os.getpid() == home else view.moves.count - 1
+
+    with pytest.raises(simstats.InputError, match=r"worker tcp.* does not play as this machine"):
+        simstats.run("line-patience", policy=pick, scheduler=dask[0], out=tmp_path)
+    assert parts(tmp_path) == []
+
+
+def test_the_time_limit_reaches_the_workers_and_names_a_policy_that_is_stuck(dask, monkeypatch):
+    monkeypatch.setattr(watch, "PATIENCE_SECONDS", 0.5)
+    home = os.getpid()
+
+    def dither(view):
+        if os.getpid() != home and view.board.count == 1:
+            time.sleep(2)
+        return 0
+
+    with pytest.raises(simstats.PolicyError, match=r"time is up.* policy dither in game 0"):
+        simstats.run("line-patience", policy=dither, scheduler=dask[0], time="0.1s")
+    slow = {"policy": "search(playouts=2000)", "time": "0.1s", "scheduler": dask[0]}
+    assert 0 < simstats.run("duel", **slow).to_dict()["games"] < 2**9
+
+
+def test_a_scheduler_of_another_version_is_refused(dask, monkeypatch):
+    monkeypatch.setitem(cluster.versions(), "Dask", "2020.1.0")
+    with pytest.raises(simstats.InputError, match=r"scheduler at .* has Dask .* has 2020\.1\.0"):
+        simstats.run("line-patience", games=10, scheduler=dask[0])
+
+
+def test_so_is_one_that_is_too_old_to_say(monkeypatch):
+    def refuse(*_, **__):  # as 2024.8.0 does
+        raise TypeError("Scheduler.identity() got an unexpected keyword argument 'n_workers'")
+
+    monkeypatch.setattr(distributed, "Client", refuse)
+    with pytest.raises(simstats.InputError, match="Install the same version on both"):
+        simstats.run("line-patience", games=10, scheduler="never reached")
 
 
 def test_a_worker_of_another_version_is_refused(dask, monkeypatch):

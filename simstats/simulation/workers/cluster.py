@@ -69,8 +69,13 @@ def connect(address: str, reporter: Reporter) -> Iterator[Any]:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", distributed.versions.VersionMismatchWarning)
             client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except Exception as error:  # what answers there may speak anything
+    except (OSError, ValueError) as error:
         raise InputError(f"Cannot reach a Dask scheduler at {address}: {error}") from None
+    except Exception as error:  # one that is far older fails before it can be asked its version
+        raise InputError(
+            f"The scheduler at {address} does not work with this machine's Dask "
+            f"{distributed.__version__} ({error}). Install the same version on both."
+        ) from None
     try:
         with _connected():
             _check_cluster(client, address, reporter)
@@ -79,6 +84,8 @@ def connect(address: str, reporter: Reporter) -> Iterator[Any]:
         # With the scheduler gone, Dask would log a traceback on top of our own message.
         logger = logging.getLogger("distributed.client")
         was_disabled, logger.disabled = logger.disabled, True
+        with suppress(Exception):
+            client.unsubscribe_topic(TOPIC)
         with suppress(Exception):
             client.close(timeout=1)
         logger.disabled = was_disabled
