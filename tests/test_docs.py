@@ -76,7 +76,8 @@ def test_the_oldest_versions_checked_are_the_oldest_allowed():
 
 
 @pytest.mark.parametrize(
-    "module", ["inputs.values", "inputs.notices", "stats.wording", "commands.run"]
+    "module",
+    ["inputs.values", "inputs.notices", "inputs.formulas", "stats.wording", "commands.run"],
 )
 def test_the_docstrings_examples(module):
     outcome = doctest.testmod(importlib.import_module(f"simstats.{module}"))

@@ -13,7 +13,7 @@ import simstats
 from simstats.cli.output import present
 
 if TYPE_CHECKING:
-    from simstats import Result
+    from simstats.reporting.result import Result
 
 
 class Kind(Enum):

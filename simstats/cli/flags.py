@@ -77,6 +77,13 @@ SEED = Flag("seed", "S", "Chooses the deals. Default: 0.")
 METHOD = Flag("method", "plain|importance", "Importance sampling is for very rare wins.")
 ROTATE = Flag("rotate", help="Play each deal in every rotation of the seats.", kind=Kind.SWITCH)
 DETAIL = Flag("detail", "rounds|moves", "Also log a finer table. May repeat.", Kind.REPEATED)
+DEFINE = Flag(
+    "define",
+    "NAME=FORMULA",
+    'A metric of your own: "close=margin < 20", or file.py:name for a function of a game\'s moves. '
+    "May repeat.",
+    Kind.REPEATED,
+)
 
 WORKERS = Flag("workers", "N", "Threads to use. Default: every core.", panel=MACHINE_PANEL)
 SCHEDULER = Flag("scheduler", "ADDRESS", "Play on a Dask cluster.", panel=MACHINE_PANEL)

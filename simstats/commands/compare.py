@@ -18,11 +18,13 @@ from simstats.errors import InputError
 from simstats.game.registry import find_game
 from simstats.inputs.values import items, match_name
 from simstats.logs.collection import Presentation
+from simstats.logs.definitions import Define, Definitions
+from simstats.logs.manifest import Manifest
 from simstats.reporting.result import Result
 from simstats.simulation.players import Seating
 from simstats.simulation.rulebook import RulesSource, find_rulebook
 from simstats.simulation.stopping import Goal
-from simstats.studies.cases import combine, pairings, plan_sampled
+from simstats.studies.cases import combine, define_in, pairings, plan_sampled, share_formulas
 from simstats.studies.plans import Plan, carry_out
 
 TOURNAMENT_SHARE = 50  # strong policies are slow, so a pairing gets fewer deals than a run
@@ -46,6 +48,7 @@ def compare(
     precision: Count = None,
     metric: str | None = None,
     detail: str | Sequence[str] = (),
+    define: Define = None,
     workers: Count = None,
     scheduler: str | None = None,
     out: Place | None = None,
@@ -56,7 +59,7 @@ def compare(
     Each member of a `rules` list is an edition, a rule file or a dict of what such a file holds.
     Each member of a `policy` list is a case. Unlike policies in one case, such as
     "tactical,greedy", play each deal in every rotation of the seats. `show` names the metrics to
-    compare.
+    compare, and `define` adds your own, as for `run`.
     """
     found = find_game(game)
     goal = Goal.parse(found.usual_games, games, time, precision, metric)
@@ -74,15 +77,12 @@ def compare(
         plan_sampled(each, variants[0], goal, seed=seed, method=method, details=details)
         for each in variants
     ]
-    names = {
-        each.name: None
-        for case in cases
-        if case.setup
-        for each in case.setup.manifest.metrics
-        if not each.category
-    }
-    shown = [match_name("metric", name, [*names, "all"]) for name in items(show)]
-    shown = list(names) if "all" in shown else shown
+    define_in(cases, Definitions(define))
+    share_formulas(cases)
+    manifests = [case.setup.manifest for case in cases if case.setup]
+    for manifest in manifests:
+        goal.watched(manifest)
+    shown = _shown(show, manifests)
     labels = [variant.label for variant in variants]
     subject = (
         f"{labels[1]} against {labels[0]}" if len(labels) == 2 else f"{len(labels)} cases compared"
@@ -90,6 +90,15 @@ def compare(
     title = f"{found.name}: {labels[0] if len(labels) == 1 else subject}"
     plan = Plan(title, [(Presentation(swept=swept, metrics=shown), cases)])
     return carry_out(plan, optional_path(out), resources(workers, scheduler, progress))
+
+
+def _shown(show: str | Sequence[str], manifests: Sequence[Manifest]) -> list[str]:
+    """The metrics that `show` names. "all" leaves out those that repeat others by policy."""
+    metrics = [each for manifest in manifests for each in manifest.metrics if not each.category]
+    names = [*dict.fromkeys(each.name for each in metrics), "all"]
+    shown = [match_name("metric", name, names) for name in items(show)]
+    every = list(dict.fromkeys(each.name for each in metrics if not each.policy))
+    return every if "all" in shown else shown
 
 
 @command

@@ -3,18 +3,22 @@
 from simstats.commands.arguments import Place
 from simstats.errors import InputError
 from simstats.inputs.files import user_path
+from simstats.logs.definitions import Define, Definitions
 from simstats.reporting.assembly import result_of_folders
 from simstats.reporting.result import Result
 
 
-def report(*folders: Place, out: Place | None = None) -> Result:
+def report(*folders: Place, define: Define = None, out: Place | None = None) -> Result:
     """Summarise the folders that `run`, `compare`, `tournament` or `study` wrote.
 
     Logs of one game are compared with the first of them. With `out`, the report is written there.
+    `define` adds metrics as for `run`, without changing the logs.
     """
     if not folders:
         raise InputError("Name at least one folder of logs.")
-    result = result_of_folders([user_path(folder) for folder in folders])
+    definitions = Definitions(define)
+    result = result_of_folders([user_path(folder) for folder in folders], definitions)
+    definitions.check_used()
     if out is not None:
         result.save(out)
     return result

@@ -14,10 +14,12 @@ from simstats.commands.arguments import (
     with_shortcuts,
 )
 from simstats.game.registry import find_game
+from simstats.logs.definitions import Define, Definitions
 from simstats.reporting.analysis.cases import Sampled
 from simstats.reporting.assembly import result_of_run
 from simstats.reporting.result import Result
 from simstats.reporting.sections.provenance import title_of
+from simstats.simulation.defining import with_definitions
 from simstats.simulation.players import Seating
 from simstats.simulation.rulebook import RulesSource
 from simstats.simulation.runner import simulate
@@ -41,6 +43,7 @@ def run(
     precision: Count = None,
     metric: str | None = None,
     detail: str | Sequence[str] = (),
+    define: Define = None,
     workers: Count = None,
     scheduler: str | None = None,
     out: Place | None = None,
@@ -49,7 +52,8 @@ def run(
     """Play games and summarise them. With `out` they are logged, and a stored run is resumed.
 
     `policy` is a name, a function, a pair of either with a dict of parameters, or a list with one
-    of those for each seat. The other arguments are the flags of `simstats run`.
+    of those for each seat. `define` is a dict of your own metrics by name: each a formula,
+    or a function of one game's moves. The other arguments are the flags of `simstats run`.
 
     >>> run("line-patience", set={"tiles": 5}, games=1000).metrics.index.tolist()[:2]
     ['win', 'longest']
@@ -61,6 +65,7 @@ def run(
     setup = setup_from(
         found, rules, settings, policy, seed=seed, method=method, rotate=rotate, details=details
     )
+    (setup,) = with_definitions([setup], Definitions(define))
     means = resources(workers, scheduler, progress)
     finished = simulate(setup, goal, means, optional_path(out), title_of(setup.manifest))
     return result_of_run(

@@ -2,7 +2,8 @@
 
 import json
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -14,8 +15,9 @@ from simstats.game.contract import Game
 from simstats.game.options import parse_settings
 from simstats.game.registry import find_game
 from simstats.inputs.files import read_text, user_path
-from simstats.inputs.values import match_name
+from simstats.inputs.values import match_name, setting_text
 from simstats.logs.collection import Presentation
+from simstats.logs.definitions import Definitions
 from simstats.reporting.analysis.cases import main_metrics
 from simstats.reporting.assembly import distinct
 from simstats.reporting.result import Result
@@ -23,14 +25,15 @@ from simstats.reporting.sections.section import Section
 from simstats.reporting.sections.sentences import fill_in
 from simstats.simulation.players import find_players, tell_apart
 from simstats.simulation.rulebook import find_rulebook
-from simstats.simulation.setup import setting_text
 from simstats.simulation.stopping import Goal
 from simstats.studies.cases import (
     PlannedCase,
     check_case_count,
     combine,
+    define_in,
     pairings,
     plan_sampled,
+    share_formulas,
 )
 from simstats.studies.factors import Variant
 from simstats.studies.plans import Plan, carry_out
@@ -73,11 +76,10 @@ def plan_study(path: Path, games: Count = None) -> Plan:
     """The plan of a study file, checked whole before any game is played."""
     text, sections = read_study(path), []
     for number, section in enumerate(text.section, start=1):
-        try:
+        with _blamed_on(f"{path}, section {number}"):
             sections.append(_SectionPlanner(text, section, path.parent, games).plan())
             check_case_count(sum(len(cases) for _, cases in sections))
-        except InputError as error:
-            raise InputError(f"{path}, section {number}: {error}") from None
+    _define(path, text, sections)
     words = [
         "simstats",
         "study",
@@ -85,6 +87,38 @@ def plan_study(path: Path, games: Count = None) -> Plan:
         *(["--games", str(games)] * (games is not None)),
     ]
     return Plan(text.title or path.stem, sections, text.intro, shlex.join(words), path)
+
+
+@contextmanager
+def _blamed_on(place: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
+def _define(
+    path: Path, text: StudyText, sections: Sequence[tuple[Presentation, list[PlannedCase]]]
+) -> None:
+    """Add the study's own metrics and then each section's, and check what the sections show."""
+    every = [case for _, cases in sections for case in cases]
+    with _blamed_on(str(path)):
+        define_in(every, Definitions(text.define, path.parent))
+    for number, (section, (how, cases)) in enumerate(zip(text.section, sections, strict=True), 1):
+        with _blamed_on(f"{path}, section {number}"):
+            define_in(cases, Definitions(section.define, path.parent))
+            _check_presentation(how, cases)
+    usual = [_usual_metrics(cases) for _, cases in sections]
+    with _blamed_on(str(path)):
+        share_formulas(every)
+    for (how, cases), names in zip(sections, usual, strict=True):
+        if not how.metrics and _usual_metrics(cases) != names:  # another section's came along
+            how.metrics = names
+
+
+def _usual_metrics(cases: Sequence[PlannedCase]) -> list[str]:
+    manifests = (case.setup.manifest for case in cases if case.setup)
+    return list({each.name: None for manifest in manifests for each in main_metrics(manifest)})
 
 
 class _SectionPlanner:
@@ -120,7 +154,6 @@ class _SectionPlanner:
         )
         tell_apart([player for variant in variants for player in variant.players])
         cases = [self._case(*pair, baseline) for pair in zip(variants, texts, strict=True)]
-        _check_presentation(how, cases)
         return how, cases
 
     def _game(self, text: CaseText) -> Game:
@@ -222,7 +255,7 @@ def _check_presentation(how: Presentation, cases: Sequence[PlannedCase]) -> None
     how.metrics = [match_name("metric", name, names) for name in how.metrics]
     played = [label for label, case in zip(by_case, cases, strict=True) if case.setup]
     compared = played[1:] if how.kind == "compare" and how.scale != "log" and not how.by else []
-    shown = how.metrics or [each.name for manifest in manifests for each in main_metrics(manifest)]
+    shown = how.metrics or _usual_metrics(cases)
 
     def check(label: str, name: str, is_change: bool) -> str:
         if is_change and not (label in compared and name in shown and name in by_case[played[0]]):

@@ -14,9 +14,9 @@ Name = Annotated[str, StringConstraints(pattern=r"^[a-z0-9_-]+$")]  # safe in a 
 
 
 class Column(BaseModel):
-    """A metric, as game.contract.Metric describes it."""
+    """A metric, as game.contract.Metric describes it, or one that is made from others."""
 
-    name: Name
+    name: Annotated[str, StringConstraints(pattern=r"^[\w-]+$")]
     label: str
     rate: bool = False
     headline: bool = False
@@ -26,6 +26,15 @@ class Column(BaseModel):
     category: bool = False
     meaning: str = ""
     divisor: int = Field(default=1, ge=1)
+    formula: str = ""  # if set, the metric is not stored but worked out from those before it
+    policy: str = ""  # set for a formula that gives one policy's result at a mixed table
+    source: str = ""  # where a user's function over the moves was found; never loaded from here
+    source_hash: str | None = None  # that function's, if the log stores its values
+
+    @property
+    def is_users(self) -> bool:
+        """Whether the user defined it."""
+        return bool(self.source or (self.formula and not self.policy))
 
 
 class PolicyEntry(BaseModel):
@@ -91,7 +100,9 @@ class Manifest(Document):
         """What a reader of the games must be told about how they were played."""
         if self.unrepeatable is None:
             return []
-        names = " or ".join(dict.fromkeys(each.label for each in self.policies if each.source_hash))
+        users = [each.label for each in self.policies if each.source_hash]
+        users += [f"the metric {each.name}" for each in self.metrics if each.source_hash]
+        names = " or ".join(dict.fromkeys(users))
         return [
             f"Game {self.unrepeatable} went another way when it was played again, so "
             f"{names or 'the code that plays it'} has its own randomness or keeps state. "
@@ -120,6 +131,9 @@ class Manifest(Document):
             **({"policy version": versions} if set(versions) != {1} else {}),
             "number of rotations": self.rotations,
             "detail": self.details,
+            **{
+                f"metric {each.name}": each.source_hash for each in self.metrics if each.source_hash
+            },
         }
 
     def fingerprint(self) -> str:
@@ -138,10 +152,14 @@ class Manifest(Document):
             if key not in ours or key not in theirs or ours[key] != theirs[key]:
                 if key == "policy source hash":
                     return "the policy's source has changed, or a value that it reads has"
+                if key.startswith("metric "):
+                    change = "has changed" if key in ours else "is not given"
+                    change = change if key in theirs else "is new to it"
+                    return f"the function of the {key} {change}"
                 return f"its {key} is {stored._stated(key)}, not {self._stated(key)}"
         names = {metric.name for metric in self.metrics}
         for metric in stored.metrics:
-            if metric.name not in names:
+            if metric.name not in names and not metric.formula:
                 return f"it has the column {metric.name}, from simstats {stored.package_version}"
         return None
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from simstats.errors import InputError
 from simstats.logs.folders import stray_warnings
+from simstats.logs.formulas import columns_behind, with_formulas
 from simstats.logs.manifest import MANIFEST, Manifest
 from simstats.logs.parts import Columns, DamagedLog, Part, deals_stored, list_parts, read_part
 from simstats.logs.summary import Summary, summarised_columns
@@ -68,10 +69,16 @@ class Log:
         for part in self.parts:
             if part.start < stop and part.stop > start:
                 try:
-                    columns = read_part(self.folder, part, self.manifest, names)
+                    columns = self._stored(part, columns_behind(names, self.manifest))
                 except DamagedLog as damage:
                     raise DamagedLog(f"{damage}. {REPAIR}") from None
-                yield slice_deals(columns, part, start, stop, self.manifest.rotations)
+                columns = slice_deals(columns, part, start, stop, self.manifest.rotations)
+                columns = with_formulas(columns, self.manifest, names)
+                yield {name: columns[name] for name in ("game", *names)}
+
+    def _stored(self, part: Part, names: Sequence[str]) -> Columns:
+        """Some columns of a part, none of which has a formula."""
+        return read_part(self.folder, part, self.manifest, names)
 
     def read(self, names: Sequence[str], start: int, stop: int) -> Columns:
         chunks = list(self.chunks(names, start, stop))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from simstats.logs.formulas import with_formulas
 from simstats.logs.manifest import Column, Manifest
 from simstats.logs.parts import Columns
 from simstats.stats.distributions import Histogram
@@ -31,7 +32,8 @@ def observations(columns: Columns, name: str, manifest: Manifest) -> np.ndarray:
 
 def summarised_columns(manifest: Manifest) -> list[str]:
     """The columns that `Summary.of` reads."""
-    return [metric.name for metric in manifest.metrics] + ["weight"] * manifest.weighted
+    stored = [metric.name for metric in manifest.metrics if not metric.formula]
+    return stored + ["weight"] * manifest.weighted
 
 
 @dataclass
@@ -47,6 +49,7 @@ class Summary:
 
     @classmethod
     def of(cls, columns: Columns, manifest: Manifest) -> "Summary":
+        columns = with_formulas(columns, manifest)
         first = int(columns["game"][0]) // manifest.rotations
         summary = cls(manifest, len(columns["game"]) // manifest.rotations)
         for metric in manifest.metrics:
@@ -55,7 +58,8 @@ class Summary:
                 values = columns[metric.name]
                 if metric.divisor > 1:
                     values = np.rint(values * metric.divisor).astype(np.int64)
-                histogram = Histogram.of(values, columns.get("weight"))
+                count = Histogram.rounded if values.dtype.kind == "f" else Histogram.of
+                histogram = count(values, columns.get("weight"))
                 summary.histograms[metric.name] = histogram.divided(metric.divisor)
         lead = observations(columns, manifest.metrics[0].name, manifest)
         for deals in MILESTONES[(first < MILESTONES) & (first + summary.deals >= MILESTONES)]:

@@ -13,7 +13,8 @@ from simstats.logs.folders import (
     refuse_place_in_log,
     set_aside,
 )
-from simstats.logs.manifest import MANIFEST, Manifest
+from simstats.logs.formulas import formulas_for
+from simstats.logs.manifest import MANIFEST, Column, Manifest
 from simstats.logs.parts import (
     GAMES,
     Columns,
@@ -71,7 +72,8 @@ class LogWriter:
             manifest.write(self.folder / MANIFEST)
             return
         by_name = {metric.name: metric for metric in self._all_metrics}
-        manifest.metrics = [by_name[metric.name] for metric in stored.metrics]
+        manifest.metrics = [by_name[each.name] for each in stored.metrics if not each.formula]
+        manifest.metrics += formulas_for(manifest, self._all_metrics)
         manifest.games, manifest.unrepeatable = stored.games, stored.unrepeatable
         for table in [*manifest.details, *[GAMES] * bool(self.metrics_left_out)]:
             found = (column_names(self._path(table, part)) for part in self.parts)
@@ -129,6 +131,12 @@ class LogWriter:
         if games > self.manifest.games:
             self.manifest.games, self._has_grown = games, True
 
+    def keep_formulas(self) -> None:
+        """Store this command's formulas for later reports, even if it played no new game."""
+        stored, metrics = self._stored, self.manifest.metrics
+        if stored and _formulas(stored.metrics) != _formulas(metrics):
+            stored.model_copy(update={"metrics": metrics}).write(self.folder / MANIFEST)
+
     def close(self) -> None:
         """Save the manifest if the log grew, or if a run with no set number of games has ended."""
         manifest, stored = self.manifest, self._stored
@@ -136,6 +144,10 @@ class LogWriter:
         if self._has_grown or has_ended or not stored:
             with suppress(OSError):  # on a full disk, the parts still tell how far it got
                 manifest.write(self.folder / MANIFEST)
+
+
+def _formulas(metrics: list[Column]) -> list[Column]:
+    return [metric for metric in metrics if metric.formula]
 
 
 @contextmanager
@@ -147,5 +159,6 @@ def open_log(folder: Path, manifest: Manifest) -> Iterator[LogWriter]:
         writer = LogWriter(folder, manifest, check_folder(folder, manifest))
         try:
             yield writer
+            writer.keep_formulas()
         finally:
             writer.close()

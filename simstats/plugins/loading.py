@@ -32,27 +32,27 @@ def names_a_file(place: str) -> bool:
     return place.lower().endswith(".py") or "/" in place or "\\" in place
 
 
-def load_function(reference: str, base: Path) -> tuple[Any, list[ModuleType]]:
+def load_function(reference: str, base: Path, kind: str = "policy") -> tuple[Any, list[ModuleType]]:
     """The function that 'file.py:name' or 'module:name' means, and the modules that make it up."""
     place, _, name = (part.strip() for part in reference.rpartition(":"))
     path = base / user_path(place)
     is_file = names_a_file(place)
     try:
         with _fresh_imports(path.resolve().parent if is_file else base.resolve()) as imported:
-            module = _run_file(path) if is_file else importlib.import_module(place)
+            module = _run_file(path, kind) if is_file else importlib.import_module(place)
     except InputError:
         raise
     except (Exception, SystemExit) as error:
-        raise InputError(f"Cannot load the policy {reference}: {describe(error)}") from error
+        raise InputError(f"Cannot load the {kind} {reference}: {describe(error)}") from error
     function = getattr(module, name, None)
     if not callable(function):
         own = (key for key, value in vars(module).items() if callable(value) and key[0] != "_")
-        raise InputError(f"{place}: {unknown('policy', name, own)}")
+        raise InputError(f"{place}: {unknown(kind, name, own)}")
     return function, with_modules_used([module, *imported])
 
 
-def _run_file(path: Path) -> ModuleType:
-    code = compile(read_text(path, "policy file"), str(path), "exec")
+def _run_file(path: Path, kind: str) -> ModuleType:
+    code = compile(read_text(path, f"{kind} file"), str(path), "exec")
     # Two files may share a name, and numba looks a function's module up when it compiles.
     module = ModuleType(f"simstats_policy_{zlib.crc32(bytes(path.resolve())):x}")
     module.__file__ = str(path)

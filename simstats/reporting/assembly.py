@@ -1,10 +1,13 @@
 """From stored folders to a result."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from simstats.errors import InputError, quote
 from simstats.logs.collection import INDEX, REPORT_FOLDER, CaseEntry, Collection, Presentation
+from simstats.logs.defined import DefinedLog
+from simstats.logs.definitions import Definitions
 from simstats.logs.folders import holds_nothing
 from simstats.logs.manifest import MANIFEST
 from simstats.logs.parts import deals_stored
@@ -18,6 +21,7 @@ from simstats.stats.wording import counted
 
 MOST_NAMED = 5
 Known = dict[tuple[str, int], Summary]  # by folder name and number of deals, to save a second read
+Open = Callable[[Path, int | None], Log]  # from a folder and a number of deals
 
 
 def result_of_run(case: Sampled) -> Result:
@@ -26,26 +30,29 @@ def result_of_run(case: Sampled) -> Result:
     return Result(title, [make_section(Presentation(), [case])], case.data())
 
 
-def result_of_collection(folder: Path, collection: Collection, known: Known) -> Result:
+def result_of_collection(
+    folder: Path, collection: Collection, known: Known, open_log: Open = Log
+) -> Result:
     """The result of a comparison, tournament or study that is stored in `folder`."""
-    sections = _sections(folder, collection, known)
+    sections = _sections(folder, collection, known, open_log)
     return _result(collection.title, sections, intro=collection.intro, command=collection.command)
 
 
-def result_of_folders(folders: Sequence[Path]) -> Result:
+def result_of_folders(folders: Sequence[Path], definitions: Definitions) -> Result:
     """One result from any stored folders. Logs of one game are compared with the first of them."""
+    open_log: Open = partial(DefinedLog, definitions) if definitions.columns else Log
     if len(folders) == 1 and (folders[0] / INDEX).exists():
-        return result_of_collection(folders[0], Collection.read(folders[0] / INDEX), {})
+        return result_of_collection(folders[0], _index(folders[0], definitions), {}, open_log)
     sections: list[Section] = []
     by_game: dict[str, list[Sampled]] = {}
     for folder in folders:
         if (folder / INDEX).exists():
-            collection = Collection.read(folder / INDEX)
-            for section in _sections(folder, collection, {}):
+            collection = _index(folder, definitions)
+            for section in _sections(folder, collection, {}, open_log):
                 section.title = section.title or collection.title
                 sections.append(section)
         else:
-            log = Log(folder)
+            log = open_log(folder, None)
             label = ", ".join(
                 filter(None, [rules_in_words(log.manifest), log.manifest.policy_label])
             )
@@ -59,10 +66,30 @@ def result_of_folders(folders: Sequence[Path]) -> Result:
                 case.notes.append(
                     "It was played under another version of the rules than the first."
                 )
+            case.notes += _defined_otherwise(case, cases[0])
         title = title_of(cases[0].manifest) if len(cases) == 1 else game
         sections.append(make_section(Presentation(title=title), cases))
     games = dict.fromkeys(case.game for section in sections for case in section.cases)
     return _result(f"Results for {' and '.join(games)}", sections)
+
+
+def _index(folder: Path, definitions: Definitions) -> Collection:
+    """A folder's index, in which any section that lists its metrics shows the new ones too."""
+    collection = Collection.read(folder / INDEX)
+    for section in collection.sections:
+        new = [name for name in definitions.columns if name not in section.metrics]
+        section.metrics += new if section.metrics else []
+    return collection
+
+
+def _defined_otherwise(case: Sampled, first: Sampled) -> list[str]:
+    """A warning for each of a user's metrics that two logs mean different things by."""
+    return [
+        f"It defines {name} otherwise than the first does."
+        for name, ours in case.metrics.items()
+        if (theirs := first.metrics.get(name)) and ours.is_users
+        if (ours.formula, ours.source_hash) != (theirs.formula, theirs.source_hash)
+    ]
 
 
 def distinct(labels: Sequence[str]) -> list[str]:
@@ -84,7 +111,7 @@ def _result(title: str, sections: list[Section], intro: str = "", command: str =
     return Result(title, sections, content, intro=intro, command=command)
 
 
-def _sections(folder: Path, collection: Collection, known: Known) -> list[Section]:
+def _sections(folder: Path, collection: Collection, known: Known, open_log: Open) -> list[Section]:
     """The sections of an index. Of an interrupted one, as much as was played."""
     finished = collection.finished
     if finished is None:
@@ -93,7 +120,12 @@ def _sections(folder: Path, collection: Collection, known: Known) -> list[Sectio
     unplayed = [] if finished else [entry for entry in entries if _is_unplayed(folder, entry)]
     sections = []
     for how in collection.sections:
-        cases = [_case(folder, each, entries, known) for each in how.cases if each not in unplayed]
+        cases = [
+            _case(folder, each, entries, known, open_log)
+            for each in how.cases
+            if each not in unplayed
+        ]
+        how.metrics = [name for name in how.metrics if any(name in case.metrics for case in cases)]
         is_whole = len(cases) == len(how.cases)
         sections += [make_section(how, cases)] if is_whole else _partial_sections(how, cases)
     if not sections:
@@ -123,12 +155,13 @@ def _partial_sections(how: Presentation, cases: Sequence[Case]) -> list[Section]
             make_section(Presentation(title=title), [case])
             for title, case in zip(titles, cases, strict=True)
         ]
-    metrics = [name for name in how.metrics if any(name in case.metrics for case in cases)]
-    plain = how.model_copy(update={"metrics": metrics, "findings": None, "analyses": []})
+    plain = how.model_copy(update={"findings": None, "analyses": []})
     return [make_section(plain, cases)] if cases else []
 
 
-def _case(folder: Path, entry: CaseEntry, entries: Sequence[CaseEntry], known: Known) -> Case:
+def _case(
+    folder: Path, entry: CaseEntry, entries: Sequence[CaseEntry], known: Known, open_log: Open
+) -> Case:
     if entry.folder is None:
         return Exact(
             entry.label, entry.game, entry.solution or {}, entry.series, entry.position, entry.swept
@@ -137,7 +170,7 @@ def _case(folder: Path, entry: CaseEntry, entries: Sequence[CaseEntry], known: K
         raise InputError(
             f"The log {folder / entry.folder} of the case {quote(entry.label)} is missing. {REPAIR}"
         )
-    log = Log(folder / entry.folder, entry.deals)
+    log = open_log(folder / entry.folder, entry.deals)
     key = entry.folder, log.deals
     if key not in known:
         known[key] = log.summarise()

@@ -21,6 +21,7 @@ def batches(setup: Setup, span: Part, most: int | None = None) -> Iterator[Part]
     A user's policy may be slow, so its batches start small and grow with the run.
     """
     sizes = [_sizes(setup, player) for player in setup.players]
+    sizes += [PLAIN_PYTHON_SIZES] * bool(setup.functions)
     smallest, largest = map(min, zip(*sizes, strict=True))
     largest = min(largest, most or largest)
     start = span.start
@@ -35,7 +36,7 @@ def most_deals_in_detail(worker: Worker, control: Control) -> int:
     """How many deals' detail tables fit in a batch, going by the rows of the first few."""
 
     def rows_of(deals: int) -> int:
-        played = worker.play(Part(0, deals), control, worker.manifest.details)
+        played = worker.play(Part(0, deals), control, worker.traced(worker.manifest.details))
         return max(1, sum(map(len, played.details.values())))
 
     rows = rows_of(1)

@@ -65,7 +65,8 @@ def simulate(
         notes = _prepare_log(log, if_stale, threads, watch) if log else []
         if trial.unrepeatable is not None:
             manifest.unrepeatable = trial.unrepeatable
-        most = watch.result_of(threads.start(most_deals_in_detail)) if manifest.details else None
+        is_traced = manifest.details or setup.functions
+        most = watch.result_of(threads.start(most_deals_in_detail)) if is_traced else None
         pool: Pool = threads
         if resources.scheduler:
             pool = cluster.ClusterPool(client, Shipment.of(setup, trial.rows, bool(log)))

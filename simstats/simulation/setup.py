@@ -10,10 +10,12 @@ from simstats import __version__
 from simstats.errors import InputError
 from simstats.game.contract import Game, Metric
 from simstats.game.registry import all_games
-from simstats.inputs.values import match_name, whole_number
+from simstats.inputs.values import match_name, setting_text, whole_number
 from simstats.kernel.jit import is_compiled
-from simstats.logs.manifest import Column, Manifest
+from simstats.logs.manifest import Column, Manifest, PolicyEntry
 from simstats.plugins.fingerprints import UsersCode
+from simstats.plugins.metrics import MetricFunction
+from simstats.simulation.by_policy import by_name, by_place, by_place_if_alike
 from simstats.simulation.later_options import implied_options
 from simstats.simulation.players import Player, fill_seats
 from simstats.simulation.rulebook import Rulebook
@@ -29,6 +31,7 @@ class Setup:
 
     manifest: Manifest
     players: tuple[Player, ...]  # one a seat
+    functions: tuple[MetricFunction, ...] = ()  # the user's metrics that read the moves
 
     @property
     def game(self) -> Game:
@@ -37,7 +40,7 @@ class Setup:
     @property
     def users_code(self) -> list[UsersCode]:
         """The parts of the set-up that the user wrote. They are tried out, and sent to workers."""
-        return [player for player in self.players if player.built_in is None]
+        return [*(player for player in self.players if player.built_in is None), *self.functions]
 
     @property
     def has_plain_python(self) -> bool:
@@ -70,9 +73,6 @@ def make_setup(
     entries = [player.entry for player in seated]
     game.check(rules, [entry.source or entry.name for entry in entries], method)
     rotations = len(seated) if rotate and any(entry != entries[0] for entry in entries) else 1
-    metrics = list(game.metrics(rules))
-    if rotations > 1:
-        metrics = _by_policy(metrics, [entry.label for entry in entries]) + metrics
     manifest = Manifest(
         package_version=__version__,
         game=game.name,
@@ -85,42 +85,23 @@ def make_setup(
         seed=whole_number("seed", seed, 0, LARGEST_SEED),
         rotations=rotations,
         details=sorted({match_name("detail", name, game.details) for name in details}),
-        metrics=[Column(**dataclasses.asdict(metric)) for metric in metrics],
+        metrics=_columns(game.metrics(rules), entries, bool(rotate), len(players)),
     )
     return Setup(manifest, seated)
 
 
-def policy_column(metric: Metric) -> str:
-    """score_1 is the score in seat 1, and score_policy_1 that of the policy listed second."""
-    return f"{metric.name.rpartition('_')[0]}_policy_{metric.seat}"
-
-
-def _by_policy(metrics: Sequence[Metric], labels: Sequence[str]) -> list[Metric]:
-    by_policy: list[Metric] = []
-    for metric in metrics:
-        if metric.seat is not None:
-            who = labels[metric.seat] + (
-                f" {metric.seat}" if labels.count(labels[metric.seat]) > 1 else ""
-            )
-            seat = f"Seat {metric.seat}"
-            label = (
-                metric.label.replace(seat, who)
-                if seat in metric.label
-                else f"{who}: {metric.name.rpartition('_')[0]}"
-            )
-            by_policy.append(
-                dataclasses.replace(
-                    metric, name=policy_column(metric), label=label, headline=not by_policy
-                )
-            )
-    return by_policy
-
-
-def setting_text(value: object) -> str:
-    """A value as `--set` reads it."""
-    if isinstance(value, list):
-        return ",".join(map(setting_text, value))
-    return value if isinstance(value, str) else json.dumps(value)
+def _columns(
+    metrics: Sequence[Metric], entries: Sequence[PolicyEntry], rotate: bool, listed: int
+) -> list[Column]:
+    """A game's metrics, and those by policy if more than one was `listed`."""
+    own = [Column(**dataclasses.asdict(metric)) for metric in metrics]
+    if all(entry == entries[0] for entry in entries):
+        return own + (by_place_if_alike(metrics, entries) if rotate and listed > 1 else [])
+    return [
+        *(by_place(metrics, entries) if rotate else ()),
+        *own,
+        *by_name(metrics, entries, rotate),
+    ]
 
 
 def changed_options(manifest: Manifest) -> dict[str, Any]:
@@ -137,8 +118,10 @@ def command_line(manifest: Manifest, command: str, number: int) -> str:
 
     `number` is the games to `run`, or the game to `replay`.
     """
-    if any(each.source_hash and not each.source for each in manifest.policies):
-        return _python_call(manifest, command, number)
+    defined = [each for each in manifest.metrics if each.is_users and command == "run"]
+    has_no_file = any(each.source and ":" not in each.source for each in defined)
+    if has_no_file or any(each.source_hash and not each.source for each in manifest.policies):
+        return _python_call(manifest, command, number, defined)
     words = ["simstats", command, manifest.game, *["--games"] * (command == "run"), str(number)]
     if manifest.edition:
         words += ["--rules", manifest.edition]
@@ -149,10 +132,12 @@ def command_line(manifest: Manifest, command: str, number: int) -> str:
     words += ["--seed", str(manifest.seed)]
     words += ["--method", manifest.method] * manifest.weighted
     words += ["--rotate"] * (manifest.rotations > 1)
+    for metric in defined:
+        words += ["--define", f"{metric.name}={metric.formula or metric.source}"]
     return shell_line(words)
 
 
-def _python_call(manifest: Manifest, command: str, number: int) -> str:
+def _python_call(manifest: Manifest, command: str, number: int, defined: Sequence[Column]) -> str:
     """A function that was passed in Python has no name on the command line."""
     seats = [
         f"({each.name}, {each.parameters})"
@@ -168,4 +153,11 @@ def _python_call(manifest: Manifest, command: str, number: int) -> str:
     words = [repr(manifest.game), f"games={number}" if command == "run" else str(number)]
     words += [f"{key}={value!r}" for key, value in settings.items() if value]
     words += [f"policy=[{', '.join(seats)}]", f"seed={manifest.seed}"]
+    if defined:
+        words.append(f"define={{{', '.join(map(_python_definition, defined))}}}")
     return f"simstats.{command}({', '.join(words)})"
+
+
+def _python_definition(metric: Column) -> str:
+    text = metric.formula or metric.source
+    return f"{metric.name!r}: {repr(text) if metric.formula or ':' in text else text}"

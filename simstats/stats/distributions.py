@@ -10,6 +10,7 @@ from scipy.special import betainc
 from simstats.stats.intervals import ALPHA, Estimate
 
 WIDEST_DENSE_RANGE = 1 << 16
+DIGITS_KEPT = 5
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,14 @@ class Histogram:
         counts = np.bincount(np.subtract(whole_numbers, low, dtype=np.intp), weights)
         (present,) = counts.nonzero()
         return cls(present + low, counts[present])
+
+    @classmethod
+    def rounded(cls, values: np.ndarray, weights: np.ndarray | None = None) -> "Histogram":
+        """Of any finite numbers, to five significant digits so that its size stays bounded."""
+        sizes = np.floor(np.log10(np.maximum(abs(values), 1e-100)))
+        scales = 10 ** (DIGITS_KEPT - 1 - sizes)
+        near = np.rint(values * scales) / scales
+        return cls._gather(np.where(scales < 1, np.rint(near), near), weights)
 
     @classmethod
     def _gather(cls, values: np.ndarray, weights: np.ndarray | None) -> "Histogram":

@@ -12,6 +12,9 @@ from simstats.errors import InputError
 from simstats.game.contract import Game
 from simstats.game.options import parse_settings
 from simstats.inputs.values import items, setting_text
+from simstats.logs.definitions import Definitions
+from simstats.logs.manifest import Column
+from simstats.simulation.defining import with_definitions
 from simstats.simulation.players import Seating, find_players, tell_apart
 from simstats.simulation.rulebook import Rulebook, RulesSource, find_rulebook
 from simstats.simulation.setup import Setup, make_setup
@@ -112,8 +115,31 @@ def plan_sampled(variant: Variant, baseline: Variant | None, goal: Goal, **how: 
     if baseline and baseline is not variant and baseline.game is game:
         game.relate(rules, baseline.rulebook.resolve(game, baseline.settings))
     setup = make_setup(game, rulebook.edition, rules, variant.players, rotate=True, **how)
-    goal.watched(setup.manifest)
     return PlannedCase(variant, setup, goal)
+
+
+def define_in(cases: Sequence[PlannedCase], definitions: Definitions) -> None:
+    """Give the played cases a user's metrics."""
+    played = [case for case in cases if case.setup]
+    setups = with_definitions([case.setup for case in played if case.setup], definitions)
+    for case, setup in zip(played, setups, strict=True):
+        case.setup = setup
+
+
+def share_formulas(cases: Sequence[PlannedCase]) -> None:
+    """Give all cases that share a log the formulas of any of them, as the log keeps one list."""
+    manifests = [
+        (case.setup.manifest.fingerprint(), case.setup.manifest) for case in cases if case.setup
+    ]
+    shared: dict[str, dict[str, Column]] = {}
+    for log, manifest in manifests:
+        for metric in manifest.metrics:
+            first = shared.setdefault(log, {}).setdefault(metric.name, metric)
+            if first.formula != metric.formula:
+                raise InputError(f"The metric {metric.name} has two formulas. Rename one of them.")
+    for log, manifest in manifests:
+        own = {metric.name for metric in manifest.metrics}
+        manifest.metrics += [each for name, each in shared[log].items() if name not in own]
 
 
 def pairings(

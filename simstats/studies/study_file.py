@@ -18,6 +18,7 @@ Names = Annotated[list[str], BeforeValidator(items)]
 Line = Annotated[
     str, BeforeValidator(lambda each: " ".join(each.split()) if isinstance(each, str) else each)
 ]
+Defined = dict[str, str] | Texts  # formulas or functions by name, or as --define takes them
 
 
 class _Part(BaseModel):
@@ -67,6 +68,7 @@ class SectionText(_Playable):
     rules: Texts = []
     policy: Texts = []
     sweep: dict[str, Any] = {}
+    define: Defined = {}
     metrics: Names = []
     scale: Annotated[Literal["linear", "log"], BeforeValidator(plain)] = "linear"
     by: str = ""
@@ -85,6 +87,7 @@ class StudyText(_Part):
     game: str = ""
     games: Any = None
     seed: Any = 0
+    define: Defined = {}
     section: list[SectionText] = []
 
 

@@ -18,6 +18,7 @@ REPORT = Command(
     "Write a report, as HTML and Markdown, from stored logs alone.",
     [
         Flag("folders", "DIR...", kind=Kind.ARGUMENTS),
+        flags.DEFINE,
         Flag("out", "DIR", "Default: _report in the log's folder."),
     ],
     tables=lambda given: 0,

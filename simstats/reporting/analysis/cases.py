@@ -171,10 +171,11 @@ Case = Sampled | Exact
 
 
 def main_metrics(manifest: Manifest) -> list[Column]:
-    """The metrics shown by default: the headline ones, and the first if policies differ."""
+    """The metrics shown by default: the user's, the headline ones, the first if policies differ."""
     headline = [each for each in manifest.metrics if each.headline]
     is_even = headline and all(each == manifest.policies[0] for each in manifest.policies)
-    return headline if is_even or manifest.metrics[0].headline else [manifest.metrics[0], *headline]
+    first = [] if is_even or manifest.metrics[0].headline else manifest.metrics[:1]
+    return [*(each for each in manifest.metrics if each.is_users), *first, *headline]
 
 
 def metrics_frame(cases: Sequence[Case]) -> pd.DataFrame:

@@ -15,7 +15,9 @@ from simstats.kernel.batch import MOST_SEATS, Batch, Halted, Policies
 from simstats.logs.parts import GAMES, Columns, Part, encode
 from simstats.logs.summary import Summary
 from simstats.plugins.loading import describe
-from simstats.simulation.setup import Setup, command_line, policy_column
+from simstats.plugins.metrics import MOVES, measure
+from simstats.simulation.by_policy import policy_column
+from simstats.simulation.setup import Setup, command_line
 from simstats.simulation.workers.control import NOBODY, Control
 from simstats.simulation.workers.seats import NotAnIndex, Seat, ViewChanged
 
@@ -47,7 +49,7 @@ class Worker:
 
     def __init__(self, setup: Setup) -> None:
         self.manifest = manifest = setup.manifest
-        self.metrics = setup.game.metrics(manifest.rules)
+        self.metrics, self.functions = setup.game.metrics(manifest.rules), setup.functions
         self.engine = Engine(setup.game, manifest.rules, manifest.method)
         self.seats = [Seat(each, self.engine) for each in setup.players]
 
@@ -82,7 +84,9 @@ class Worker:
         sheets, failure, count = [], None, part.stop - part.start
         for rotation in range(self.manifest.rotations):
             batch = control.new_batch(rotation)
-            policies, sheet = self._prepare(batch, part.start, count, rotation, details)
+            policies, sheet = self._prepare(
+                batch, part.start, count, rotation, self.traced(details)
+            )
             sheets.append(sheet)
             try:
                 self.engine.play(batch, policies, sheet)
@@ -94,8 +98,22 @@ class Worker:
             if not count:
                 return Played(Part(part.start, part.start), failure=failure)
         part = Part(part.start, part.start + count)
+        measured: Columns = {}
+        if self.functions:
+            moves, rotations = self._details(sheets, MOVES, part), self.manifest.rotations
+            deals = range(part.start, part.stop)
+            measured, count, fault = measure(
+                self.functions, moves, deals, rotations, lambda: control.stopped
+            )
+            part, failure = Part(part.start, part.start + count), fault or failure
+            if not count:
+                return Played(part, failure=failure)
         tables = {name: self._details(sheets, name, part) for name in details}
-        return Played(part, self._rows(sheets, part), tables, failure)
+        return Played(part, {**self._rows(sheets, part), **measured}, tables, failure)
+
+    def traced(self, details: Sequence[str]) -> list[str]:
+        """Some detail tables, and the one that the user's metrics read."""
+        return list(dict.fromkeys([*details, *[MOVES] * bool(self.functions)]))
 
     def replay(self, game: int) -> tuple[Playthrough, dict[str, Any]]:
         """One game, step by step, and its metrics."""

@@ -1,0 +1,89 @@
+"""The metrics that follow a policy at a mixed table, where a game's own follow a seat."""
+
+import dataclasses
+import re
+from collections.abc import Sequence
+
+from simstats.game.contract import Metric
+from simstats.inputs.values import plain
+from simstats.logs.manifest import Column, PolicyEntry
+
+
+def policy_column(metric: Metric) -> str:
+    """score_1 is the score in seat 1, and score_policy_1 that of the policy listed second."""
+    return f"{_family(metric)}_policy_{metric.seat}"
+
+
+def by_place(metrics: Sequence[Metric], entries: Sequence[PolicyEntry]) -> list[Column]:
+    """With rotation: each seat's metric for the policy that is listed in that place."""
+    names, columns = _short_names(entries), list[Column]()
+    for metric in metrics:
+        if metric.seat is not None:
+            name = names[metric.seat]
+            who = name + f" {metric.seat}" * (names.count(name) > 1)
+            label = _label(metric, who)
+            columns.append(_column(metric, policy_column(metric), label, headline=not columns))
+    return columns
+
+
+def by_place_if_alike(metrics: Sequence[Metric], entries: Sequence[PolicyEntry]) -> list[Column]:
+    """What `by_place` would come to among equal policies, whose rotations need not be played."""
+    per_seat = [metric for metric in metrics if metric.seat is not None]
+    return [
+        column.model_copy(
+            update={
+                "formula": _mean([f"{_family(metric)}_{seat}" for seat in range(len(entries))]),
+                "policy": entries[0].label,
+            }
+        )
+        for metric, column in zip(per_seat, by_place(metrics, entries), strict=True)
+    ]
+
+
+def by_name(
+    metrics: Sequence[Metric], entries: Sequence[PolicyEntry], rotated: bool
+) -> list[Column]:
+    """Metrics such as win_greedy: the mean over the seats that a policy has."""
+    names, columns = _short_names(entries), dict[str, Column]()
+    taken = {name for each in metrics for name in (each.name, policy_column(each))}
+    for metric in metrics:
+        if metric.seat is None:
+            continue
+        who, family = names[metric.seat], _family(metric)
+        seats = [seat for seat, each in enumerate(names) if each == who]
+        name = stem = plain(re.sub(r"\W+", " ", f"{family} {who}"))
+        if metric.seat == seats[0]:
+            while name in taken or name in columns:
+                name = f"{stem}_{len(columns)}" if name == stem else f"{name}_2"
+            formula = _mean([f"{family}{'_policy' * rotated}_{seat}" for seat in seats])
+            label = _label(metric, who) + ", per seat" * (len(seats) > 1)
+            details = {"headline": False, "group": "", "formula": formula, "policy": who}
+            columns[name] = _column(metric, name, label, **details)
+    return list(columns.values())
+
+
+def _short_names(entries: Sequence[PolicyEntry]) -> list[str]:
+    """Each policy's name, with its parameters only if another at the table has that name too."""
+    return [
+        entry.label
+        if any(each.name == entry.name and each != entry for each in entries)
+        else entry.name
+        for entry in entries
+    ]
+
+
+def _family(metric: Metric) -> str:
+    return metric.name.rpartition("_")[0]
+
+
+def _label(metric: Metric, who: str) -> str:
+    seat = f"Seat {metric.seat}"
+    return metric.label.replace(seat, who) if seat in metric.label else f"{who}: {_family(metric)}"
+
+
+def _column(metric: Metric, name: str, label: str, **details: object) -> Column:
+    return Column(**dataclasses.asdict(metric) | {"name": name, "label": label} | details)
+
+
+def _mean(names: Sequence[str]) -> str:
+    return names[0] if len(names) == 1 else f"({' + '.join(names)}) / {len(names)}"
