@@ -3,11 +3,13 @@
 import inspect
 import statistics
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+import simstats
 from experiments.benchmark.measuring import (
+    Rate,
     command,
     in_turns,
     logged,
@@ -18,11 +20,14 @@ from experiments.benchmark.measuring import (
 )
 from experiments.policies import patience as patience_examples
 from experiments.policies import triominos as triominos_examples
+from simstats.game.registry import find_game
 from simstats.games.tantrix.core.tiles import RED
 from simstats.games.tantrix.discovery.first import first_solution
 from simstats.games.tantrix.discovery.puzzles import box_puzzles
 from simstats.games.tantrix.flower.counting import count_flowers
 from simstats.games.tantrix.loops.layouts import all_layouts
+from simstats.studies.evaluation import Evaluator
+from simstats.studies.factors import Variant, find_factor, varied
 from tests.games.tantrix import oracle as tantrix_oracle
 from tests.games.triominos import oracle as triominos_oracle
 
@@ -133,6 +138,34 @@ def starting(settings: Settings) -> Rows:
     yield "compare two editions, a million each, with report", f"{elapsed:.1f} s", ""
 
 
+def evaluations(settings: Settings) -> Rows:
+    """Small cases a second, each with new rules: in memory, and as the cases of `compare`."""
+    usual, evaluator, bonuses = Variant.of(find_game("triominos")), Evaluator(), range(40)
+    bonus = find_factor(usual.game, "bridge_bonus", [usual.players])
+
+    def in_memory(deals: int) -> None:
+        first = evaluator.evaluate(usual, deals)
+        for value in bonuses[1:]:
+            case = evaluator.evaluate(varied(usual, [(bonus, value)]), deals, baseline=usual)
+            case.differences_from(first, ["turns"])
+
+    def compared(deals: int) -> None:
+        sweep = {bonus.name: bonuses}
+        simstats.compare("triominos", sweep=sweep, show="turns", games=deals, workers=1)
+
+    def rate(job: Callable[[int], None], deals: int) -> Rate:
+        job(2)
+        return lambda: len(bonuses) / seconds(lambda: job(deals))
+
+    rates = {
+        "200 matches, compare": rate(compared, 200),
+        "200 matches, in memory": rate(in_memory, 200),
+        "2 matches, in memory": rate(in_memory, 2),
+    }
+    found = in_turns(rates, settings.repeats)
+    yield from (speed_row(found, name, "200 matches, compare") for name in rates)
+
+
 def solvers(settings: Settings) -> Rows:
     puzzles = box_puzzles(False)
     for warm_up in (
@@ -153,4 +186,6 @@ def solvers(settings: Settings) -> Rows:
     yield "count every Flower hand", f"{seconds(count_flowers):.2f} s", ""
 
 
-SECTIONS = {each.__name__: each for each in (speed, policies, memory, starting, solvers)}
+SECTIONS = {
+    each.__name__: each for each in (speed, policies, memory, starting, evaluations, solvers)
+}

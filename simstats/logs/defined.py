@@ -8,8 +8,8 @@ import pyarrow as pa
 
 from simstats.errors import InputError
 from simstats.logs.definitions import Definitions
-from simstats.logs.parts import Columns, Part, read_checked, table_folder
-from simstats.logs.reading import Log
+from simstats.logs.parts import Columns, DamagedLog, Part, read_checked, table_folder
+from simstats.logs.reading import REPAIR, Log
 from simstats.plugins.metrics import MOVES
 
 
@@ -42,4 +42,7 @@ class DefinedLog(Log):
         return {**columns, **{name: self._values[name, part] for name in measured}}
 
     def _moves(self, part: Part) -> pa.Table:
-        return read_checked(table_folder(self.folder, MOVES) / part.name, self.manifest)
+        try:
+            return read_checked(table_folder(self.folder, MOVES) / part.name, self.manifest)
+        except DamagedLog as damage:
+            raise DamagedLog(f"{damage}. {REPAIR}") from None

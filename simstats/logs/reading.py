@@ -1,5 +1,6 @@
 """Reading a stored log a part at a time, so that memory does not grow with its length."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -36,12 +37,47 @@ def read_manifest(folder: Path) -> Manifest:
     return Manifest.read(folder / MANIFEST)
 
 
-class Log:
-    """An unbroken run of deals from 0: all that a folder holds, or its first `deals`."""
+class GameRows(ABC):
+    """The rows of an unbroken run of deals from 0, in parts, wherever those are kept."""
+
+    def __init__(self, manifest: Manifest) -> None:
+        self.manifest, self.parts, self.warnings = manifest, list[Part](), list[str]()
+        self.deals = self.wanted = 0
+
+    def chunks(
+        self, names: Sequence[str], start: int = 0, stop: int | None = None
+    ) -> Iterator[Columns]:
+        """Some columns of the deals from `start` up to `stop`, a part at a time."""
+        stop = self.deals if stop is None else min(stop, self.deals)
+        names = list(dict.fromkeys([*names, *["weight"] * self.manifest.weighted]))
+        for part in self.parts:
+            if part.start < stop and part.stop > start:
+                columns = self._stored(part, columns_behind(names, self.manifest))
+                columns = slice_deals(columns, part, start, stop, self.manifest.rotations)
+                columns = with_formulas(columns, self.manifest, names)
+                yield {name: columns[name] for name in ("game", *names)}
+
+    @abstractmethod
+    def _stored(self, part: Part, names: Sequence[str]) -> Columns:
+        """Some columns of a part, none of which has a formula."""
+
+    def read(self, names: Sequence[str], start: int, stop: int) -> Columns:
+        chunks = list(self.chunks(names, start, stop))
+        return {name: np.concatenate([chunk[name] for chunk in chunks]) for name in chunks[0]}
+
+    def summarise(self) -> Summary:
+        summary = Summary(self.manifest)
+        for columns in self.chunks(summarised_columns(self.manifest)):
+            summary.extend(Summary.of(columns, self.manifest))
+        return summary
+
+
+class Log(GameRows):
+    """The games on disk: all that a folder holds, or its first `deals`."""
 
     def __init__(self, folder: Path, deals: int | None = None) -> None:
-        self.folder, self.manifest = folder, read_manifest(folder)
-        self.parts = list_parts(folder)
+        super().__init__(read_manifest(folder))
+        self.folder, self.parts = folder, list_parts(folder)
         self.warnings = [*self.manifest.warnings, *stray_warnings(folder, self.manifest)]
         rotations = self.manifest.rotations
         stored = deals_stored(self.manifest, self.parts)
@@ -60,32 +96,8 @@ class Log:
                 raise DamagedLog(f"{missing_words(folder, gap, rotations)}. {REPAIR}")
             reached = part.stop
 
-    def chunks(
-        self, names: Sequence[str], start: int = 0, stop: int | None = None
-    ) -> Iterator[Columns]:
-        """Some columns of the deals from `start` up to `stop`, a part at a time."""
-        stop = self.deals if stop is None else min(stop, self.deals)
-        names = list(dict.fromkeys([*names, *["weight"] * self.manifest.weighted]))
-        for part in self.parts:
-            if part.start < stop and part.stop > start:
-                try:
-                    columns = self._stored(part, columns_behind(names, self.manifest))
-                except DamagedLog as damage:
-                    raise DamagedLog(f"{damage}. {REPAIR}") from None
-                columns = slice_deals(columns, part, start, stop, self.manifest.rotations)
-                columns = with_formulas(columns, self.manifest, names)
-                yield {name: columns[name] for name in ("game", *names)}
-
     def _stored(self, part: Part, names: Sequence[str]) -> Columns:
-        """Some columns of a part, none of which has a formula."""
-        return read_part(self.folder, part, self.manifest, names)
-
-    def read(self, names: Sequence[str], start: int, stop: int) -> Columns:
-        chunks = list(self.chunks(names, start, stop))
-        return {name: np.concatenate([chunk[name] for chunk in chunks]) for name in chunks[0]}
-
-    def summarise(self) -> Summary:
-        summary = Summary(self.manifest)
-        for columns in self.chunks(summarised_columns(self.manifest)):
-            summary.extend(Summary.of(columns, self.manifest))
-        return summary
+        try:
+            return read_part(self.folder, part, self.manifest, names)
+        except DamagedLog as damage:
+            raise DamagedLog(f"{damage}. {REPAIR}") from None

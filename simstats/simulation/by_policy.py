@@ -1,6 +1,5 @@
 """The metrics that follow a policy at a mixed table, where a game's own follow a seat."""
 
-import dataclasses
 import re
 from collections.abc import Sequence
 
@@ -82,7 +81,7 @@ def _label(metric: Metric, who: str) -> str:
 
 
 def _column(metric: Metric, name: str, label: str, **details: object) -> Column:
-    return Column(**dataclasses.asdict(metric) | {"name": name, "label": label} | details)
+    return Column(**vars(metric) | {"name": name, "label": label} | details)
 
 
 def _mean(names: Sequence[str]) -> str:

@@ -1,6 +1,5 @@
 """A set-up: all that decides the games of one log."""
 
-import dataclasses
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -94,7 +93,7 @@ def _columns(
     metrics: Sequence[Metric], entries: Sequence[PolicyEntry], rotate: bool, listed: int
 ) -> list[Column]:
     """A game's metrics, and those by policy if more than one was `listed`."""
-    own = [Column(**dataclasses.asdict(metric)) for metric in metrics]
+    own = [Column(**vars(metric)) for metric in metrics]
     if all(entry == entries[0] for entry in entries):
         return own + (by_place_if_alike(metrics, entries) if rotate and listed > 1 else [])
     return [

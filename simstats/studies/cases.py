@@ -109,13 +109,17 @@ def _position(value: Any) -> float | None:
 
 
 def plan_sampled(variant: Variant, baseline: Variant | None, goal: Goal, **how: Any) -> PlannedCase:
-    """The plan to play a case, seats rotated. `how` holds further arguments of `make_setup`."""
+    """The plan to play a case until a goal is met."""
+    return PlannedCase(variant, setup_of(variant, baseline, **how), goal)
+
+
+def setup_of(variant: Variant, baseline: Variant | None, **how: Any) -> Setup:
+    """A case's set-up, seats rotated. `how` holds further arguments of `make_setup`."""
     game, rulebook = variant.game, variant.rulebook
     rules = rulebook.resolve(game, variant.settings)
     if baseline and baseline is not variant and baseline.game is game:
         game.relate(rules, baseline.rulebook.resolve(game, baseline.settings))
-    setup = make_setup(game, rulebook.edition, rules, variant.players, rotate=True, **how)
-    return PlannedCase(variant, setup, goal)
+    return make_setup(game, rulebook.edition, rules, variant.players, rotate=True, **how)
 
 
 def define_in(cases: Sequence[PlannedCase], definitions: Definitions) -> None:

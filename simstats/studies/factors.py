@@ -1,15 +1,15 @@
 """What a sweep or a search can vary: a game's options and its players' parameters."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from simstats.errors import InputError
 from simstats.game.contract import Game
-from simstats.game.options import Option, Several
+from simstats.game.options import Option, Several, parse_settings
 from simstats.inputs.values import items, match_name, plain
-from simstats.simulation.players import Player, tell_apart
-from simstats.simulation.rulebook import Rulebook
+from simstats.simulation.players import Player, Seating, find_players, tell_apart
+from simstats.simulation.rulebook import Rulebook, RulesSource, find_rulebook
 
 
 @dataclass
@@ -24,6 +24,18 @@ class Variant:
     series: str = ""
     position: float | None = None
     swept: dict[str, Any] = field(default_factory=dict)  # by the name of each factor that was set
+
+    @classmethod
+    def of(
+        cls,
+        game: Game,
+        rules: RulesSource = None,
+        settings: Mapping[str, object] | None = None,
+        policy: Seating = None,
+    ) -> "Variant":
+        """One case from a command's arguments, labelled by its rules."""
+        rulebook, parsed = find_rulebook(game, rules), parse_settings(game.options, settings or {})
+        return cls(rulebook.label or game.name, game, rulebook, parsed, find_players(game, policy))
 
 
 @dataclass(frozen=True)

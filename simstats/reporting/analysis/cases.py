@@ -12,7 +12,7 @@ from simstats.game.contract import ExactRate
 from simstats.game.registry import all_games, find_game
 from simstats.inputs.values import setting_text
 from simstats.logs.manifest import Column, Manifest
-from simstats.logs.reading import Log
+from simstats.logs.reading import GameRows
 from simstats.logs.summary import Summary
 from simstats.stats.intervals import ALPHA, FEWEST_EFFECTIVE, Estimate
 from simstats.stats.wording import counted, in_words, value_and_interval
@@ -65,7 +65,7 @@ class Sampled:
 
     label: str
     summary: Summary
-    log: Log | None = None
+    log: GameRows | None = None
     series: str = ""
     position: float | None = None
     notes: list[str] = field(default_factory=list)  # warnings that the log alone does not give

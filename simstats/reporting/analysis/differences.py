@@ -7,7 +7,7 @@ from dataclasses import asdict, replace
 
 import numpy as np
 
-from simstats.logs.reading import Log
+from simstats.logs.reading import GameRows
 from simstats.logs.summary import observations
 from simstats.reporting.analysis.cases import Sampled
 from simstats.stats.intervals import Estimate, rate_estimate
@@ -74,7 +74,7 @@ def _widened(
     return replace(difference, estimate=replace(estimate, low=low, high=high))
 
 
-def by_deal(log: Log, names: Sequence[str], deals: int) -> Iterator[dict[str, np.ndarray]]:
+def by_deal(log: GameRows, names: Sequence[str], deals: int) -> Iterator[dict[str, np.ndarray]]:
     """Observations in chunks that are cut alike for every log."""
     for start in range(0, deals, DEALS_AT_A_TIME):
         columns = log.read(names, start, min(deals, start + DEALS_AT_A_TIME))
