@@ -17,7 +17,7 @@ _HOMES = {
     "report": "commands.report",
     "replay": "commands.replay",
     "solve": "commands.answers",
-    "advise": "commands.answers",
+    "advise": "commands.advise",
     "score": "commands.answers",
     "start": "commands.start",
     "State": "simulation.stepping",
@@ -34,7 +34,7 @@ _HOMES = {
 __all__ = [name for name in _HOMES if name != "list"]
 
 if TYPE_CHECKING:
-    from simstats.commands.answers import advise as advise
+    from simstats.commands.advise import advise as advise
     from simstats.commands.answers import score as score
     from simstats.commands.answers import solve as solve
     from simstats.commands.check import check_policy as check_policy

@@ -11,7 +11,7 @@ LAYERS = [
     {"game"},
     {"games", "logs"},
     {"simulation"},
-    {"reporting"},
+    {"reporting", "coaching"},
     {"studies"},
     {"commands"},
     {"cli"},

@@ -7,6 +7,7 @@ from simstats.cli.command import Flag, Kind
 from simstats.errors import InputError, quote
 
 RULES_PANEL, SIZE_PANEL, MACHINE_PANEL = "Rules", "How many games", "Where it runs"
+SAMPLING_PANEL = "Sampled chances"
 
 
 def pairs(flag: str, texts: list[str]) -> dict[str, Any]:
@@ -83,6 +84,14 @@ DEFINE = Flag(
     'A metric of your own: "close=margin < 20", or file.py:name for a function of a game\'s moves. '
     "May repeat.",
     Kind.REPEATED,
+)
+
+RECORD = Flag("record", "FILE", "Triominos: the round so far, as score reads it.")
+SCORES = Flag("scores", "N,N,...", "Triominos: the scores before that round, in seat order.")
+SAMPLING = (
+    Flag("playout", "P[,P...]", "The policy that plays on from a move.", panel=SAMPLING_PANEL),
+    Flag("deals", "N", "Random deals of the hidden tiles for a move.", panel=SAMPLING_PANEL),
+    Flag("seed", "S", "Chooses those deals. Default: 0.", panel=SAMPLING_PANEL),
 )
 
 WORKERS = Flag("workers", "N", "Threads to use. Default: every core.", panel=MACHINE_PANEL)

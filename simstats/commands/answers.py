@@ -1,6 +1,5 @@
-"""The commands that a game answers by itself: solve, advise and score."""
+"""The commands that a game answers by itself: solve and score."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 from simstats.commands.arguments import (
@@ -17,11 +16,11 @@ from simstats.errors import InputError
 from simstats.game.contract import Game
 from simstats.game.options import parse_settings
 from simstats.game.registry import all_games, find_game
-from simstats.inputs.files import read_text, text_or_file, user_path
+from simstats.inputs.files import read_text, user_path
 from simstats.inputs.values import quantity
 from simstats.reporting.result import Result
 from simstats.simulation.rulebook import RulesSource, find_rulebook
-from simstats.studies.solutions import effort_for, solution_of
+from simstats.studies.solutions import solution_of
 
 BYTES: dict[str, float] = {"": 1, "b": 1}
 BYTES |= {
@@ -57,31 +56,6 @@ def solve(
     exhibit = found.present(solution)
     exhibit.data = solution
     return answer_with(f"{found.name}, solved", exhibit, out, solution["command"])
-
-
-@command
-def advise(
-    game: str,
-    *,
-    stack: str | Sequence[int] | None = None,
-    table: Place | None = None,
-    hand: int | str | None = None,
-    rules: RulesSource = None,
-    set: Settings = None,
-    colour: str | None = None,
-    workers: Count = None,
-    out: Place | None = None,
-    progress: bool = False,
-) -> Result:
-    """Whether a stack can be won, or each move's chance. `table` is text, or a file of it."""
-    found, out = find_game(game), picture_or_folder(out)
-    settings = parse_settings(found.options, with_shortcuts(set, colour=colour))
-    resolved = find_rulebook(found, rules).resolve(found, settings)
-    given = {"stack": stack, "table": text_or_file(table, "table file"), "hand": hand}
-    position = {name: value for name, value in given.items() if value is not None}
-    with effort_for(found, resources(workers, None, progress)) as effort:
-        exhibit = found.advise(resolved, position, effort)
-    return answer_with(f"Advice for {found.name}", exhibit, out)
 
 
 @command

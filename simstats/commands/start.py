@@ -5,14 +5,14 @@ from functools import lru_cache
 from typing import Any
 
 from simstats.commands.arguments import Settings, with_shortcuts
+from simstats.commands.positions import rules_for
 from simstats.errors import InputError, unknown
 from simstats.game.contract import Game
 from simstats.game.engine import Engine
-from simstats.game.options import parse_settings
 from simstats.game.registry import find_game
 from simstats.game.steps import View
 from simstats.inputs.values import whole_number
-from simstats.simulation.rulebook import RulesSource, find_rulebook
+from simstats.simulation.rulebook import RulesSource
 from simstats.simulation.setup import LARGEST_SEED
 from simstats.simulation.stepping import State, dealt, imagined
 
@@ -44,11 +44,7 @@ def start(
     position = {part: value for part, value in position.items() if value is not None}
     for part in position.keys() - found.position_parts:
         raise unknown(f"part of a {found.name} position", part, found.position_parts)
-    rulebook = find_rulebook(found, rules)
-    given = parse_settings(found.options, with_shortcuts(set, players=players))
-    resolved = rulebook.resolve(found, given)
-    if position:
-        resolved = dict(found.settle_position(resolved, rulebook.changes | given, position))
+    resolved = rules_for(found, rules, with_shortcuts(set, players=players), position)
     index = whole_number("index", index, 0, LARGEST_SEED)
     return dealt(_engine_for(found, json.dumps(resolved)), seed, index, position)
 

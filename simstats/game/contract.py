@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from simstats.errors import InputError
 from simstats.exhibits import Exhibit
+from simstats.game.coach import Coach
 from simstats.game.options import Option, Rules
 
 if TYPE_CHECKING:
@@ -93,6 +94,7 @@ class Effort:
     checkpoint: Path | None = None  # a folder; None for the solver's own in the cache
     say: Callable[[str], None] = lambda message: None
     advance: Callable[[int, int], None] = lambda done, total: None
+    seconds: float | None = None  # on one core, for an answer that could be sampled instead
 
 
 @dataclass(frozen=True)
@@ -189,9 +191,17 @@ class Game(ABC):
         """What `solve` returned, for a reader. It computes nothing anew."""
         raise InputError(f"{self.name} has no exact solver.")
 
-    def advise(self, rules: Rules, position: Mapping[str, object], effort: Effort) -> Exhibit:
-        """Advice on a user's own game. `position` may hold a stack, a table and a hand."""
+    def advise(
+        self, rules: Rules, position: Mapping[str, object], effort: Effort
+    ) -> Exhibit | None:
+        """Check a user's position. Answer it, or return None if it asks for each move's chance."""
         raise InputError(f"There is no advice for {self.name}.")
+
+    def coach(self, rules: Rules, position: Mapping[str, Any]) -> Coach:
+        """What judges, words and draws the moves. `position` is the user's, or empty."""
+        coach = Coach(rules)
+        coach.playout = self.default_policy
+        return coach
 
     def referee(self, rules: Rules, given: Rules, text: str) -> Exhibit:
         """Score a recorded round. `given` holds just the options that the user set."""

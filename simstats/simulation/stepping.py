@@ -196,13 +196,28 @@ class State:
 
 def dealt(engine: Engine, seed: int, index: int, position: Mapping[str, Any]) -> State:
     """Game `index` of a run at its first decision, or that deal turned into a user's position."""
-    shared = _stepper_of(engine)
-    state = copy(shared.blank)
+    state = _set_up(engine, seed, index, position)
+    return State(engine, state, _stepper_of(engine).step(state, NO_MOVE))
+
+
+def at_position(engine: Engine, position: Mapping[str, Any]) -> State:
+    """The decision that a user's position poses, even if it leaves just one move."""
+    state = _set_up(engine, 0, 0, position)
+    return State(engine, state, state.seen.moves.count if engine.steps.advance(state) else 0)
+
+
+def _set_up(engine: Engine, seed: int, index: int, position: Mapping[str, Any]) -> GameState:
+    state = copy(_stepper_of(engine).blank)
     state.remembers = True
     engine.driver.deal(state, seed, index)
     if position:
         engine.game.set_up(state, engine.rules, position)
-    return State(engine, state, shared.step(state, NO_MOVE))
+    return state
+
+
+def snapshot(state: State) -> GameState:
+    """A copy of the record behind a state, from which `Engine.play_on` can start."""
+    return copy(state._state)
 
 
 def imagined(view: Any, seed: int) -> State:

@@ -21,6 +21,7 @@ from simstats.game.options import Choice, Flag, Rules, Whole
 from simstats.games.tantrix.core.description import GREEDY_MOVE, TantrixGame
 
 if TYPE_CHECKING:
+    from simstats.game.coach import Coach
     from simstats.game.steps import GameState, Steps
     from simstats.kernel.records import Array
 
@@ -141,11 +142,17 @@ class Patience(TantrixGame):
 
         set_up(state, position)
 
-    def advise(self, rules: Rules, position: Mapping[str, object], effort: Effort) -> Exhibit:
+    def advise(
+        self, rules: Rules, position: Mapping[str, object], effort: Effort
+    ) -> Exhibit | None:
         from simstats.games.tantrix.patience.advice.position import advise
 
-        planner = next(policy for policy in self.policies if policy.name == "planner")
-        return advise(rules, position, effort, planner, loop=self.loop)
+        return advise(rules, position, loop=self.loop)
+
+    def coach(self, rules: Rules, position: Mapping[str, Any]) -> Coach:
+        from simstats.games.tantrix.patience.advice.coach import PatienceCoach
+
+        return PatienceCoach(rules)
 
 
 class LinePatience(Patience):

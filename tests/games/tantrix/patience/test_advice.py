@@ -4,17 +4,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import simstats
 from simstats.errors import InputError
-from simstats.game.contract import Effort
-from simstats.game.registry import find_game
 from simstats.games.tantrix.core.notation import layout_of
-from simstats.games.tantrix.patience.advice import moves, sampling
+from simstats.games.tantrix.patience.advice import coach
 from simstats.games.tantrix.patience.notation import write_placement
 from simstats.games.tantrix.patience.policies.careful import careful
 from simstats.games.tantrix.patience.toolkit import chance_after
 from simstats.style import styled
 from tests.games.tantrix import oracle
-from tests.games.tantrix.driver import replay, rules_of
+from tests.games.tantrix.driver import replay
 from tests.games.tantrix.patience.tables import naive_rules, stacked, table_of, view_with
 
 GAMES = ["line-patience", "loop-patience"]
@@ -22,7 +21,7 @@ TWO_TILES = "YYBRBR 0 0; BRRYYB 1 0"  # tiles 1 and 14
 
 
 def advise(name, position, **options):
-    return find_game(name).advise(rules_of(name, **options), position, Effort())
+    return simstats.advise(name, **position, set=options)._sections[0].exhibit
 
 
 def position_of(view):
@@ -86,10 +85,10 @@ def test_late_moves_get_their_exact_chances(name):
 def test_sampled_chances_cover_the_exact_ones(name, monkeypatch):
     view = undecided_view(4, name)
     exact = advise(name, position_of(view), tiles=8, colour="blue").data
-    monkeypatch.setattr(moves, "EXACT_LINE_TILES", 0)
-    monkeypatch.setattr(moves, "move_chances", lambda *arguments: None)
+    monkeypatch.setattr(coach, "EXACT_LINE_TILES", 0)
+    monkeypatch.setattr(coach, "move_chances", lambda *arguments: None)
     sampled = advise(name, position_of(view), tiles=8, colour="blue").data
-    assert not sampled["exact"] and (sampled["games"], sampled["seed"]) == (sampling.DEALS, 0)
+    assert not sampled["exact"] and (sampled["games"], sampled["seed"]) == (1000, 0)
     chances = {row["placement"]: row["chance"] for row in exact["moves"]}
     for row in sampled["moves"]:
         assert row["chance"] == pytest.approx(chances[row["placement"]], abs=0.06)
@@ -115,7 +114,7 @@ def test_untidy_tables_read_like_clean_ones(table):
     [
         ({}, {}, "Give the tile in hand"),
         ({"table": TWO_TILES}, {}, "Give the tile in hand"),
-        ({"stak": "1"}, {}, "Did you mean 'stack'"),
+        ({"scores": "1"}, {}, "takes no scores"),
         ({"stack": "1,2,3"}, {"tiles": 5}, "Missing: 4, 5"),
         ({"stack": "1,2,2"}, {}, "Tile 2 is in the stack twice"),
         ({"stack": "1,15"}, {}, "from 1 to 14, not '15'"),

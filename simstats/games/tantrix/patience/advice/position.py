@@ -2,24 +2,16 @@
 
 from collections.abc import Mapping
 
-from simstats.errors import InputError, unknown
+from simstats.errors import InputError
 from simstats.exhibits import Exhibit
-from simstats.game.contract import Effort, Policy
 from simstats.game.options import Rules
-from simstats.games.tantrix.patience.advice.moves import advise_on_moves
 from simstats.games.tantrix.patience.advice.stack import advise_on_stack
 from simstats.games.tantrix.patience.notation import read_table, read_tiles
 from simstats.games.tantrix.patience.rules import PatienceView, set_rules
 
-PARTS = ("stack", "table", "hand")
 
-
-def advise(
-    rules: Rules, position: Mapping[str, object], effort: Effort, planner: Policy, *, loop: bool
-) -> Exhibit:
-    for part in position:
-        if part not in PARTS:
-            raise unknown("part of a position", part, PARTS)
+def advise(rules: Rules, position: Mapping[str, object], *, loop: bool) -> Exhibit | None:
+    """Whether a stack can be won, or None if the position asks for each move's chance."""
     view = PatienceView()
     set_rules(view.rules, rules, loop=loop)
     read_table(position.get("table", ""), view.rules, view.board)
@@ -39,7 +31,7 @@ def advise(
         )
     if rules["peek"]:
         raise InputError("The chances of moves are for a hidden stack. Leave peek at 0.")
-    return advise_on_moves(rules, view, hand[0], planner, effort)
+    return None
 
 
 def _whole_stack(hand: list[int], stack: list[int], unlaid: list[int]) -> list[int]:

@@ -1,0 +1,115 @@
+"""Advice on one decision: each move's chance, and a picture of the best ones."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from simstats import style
+from simstats.coaching.chances import Analyst, Chance, Contest
+from simstats.coaching.wording import (
+    capital,
+    how_sampled,
+    in_full,
+    interval_data,
+    points,
+    roughly,
+    sampling_data,
+)
+from simstats.exhibits import Exhibit, Plot, Table
+from simstats.game.coach import Coach
+from simstats.simulation.stepping import State
+from simstats.stats.wording import counted
+
+MOST_PANELS = 6
+
+
+def advice_on(analyst: Analyst, state: State) -> Exhibit:
+    """Which move to make, and what each is worth."""
+    coach, view, chances = analyst.coach, state.view, analyst.chances(state)
+    hopeful = [chance for chance in chances if not chance.is_hopeless]
+    reasons = {each.move: coach.why_hopeless(view, each.move) for each in chances[len(hopeful) :]}
+    rows = [
+        {"placement": coach.write(view, each.move), "chance": each.mean}
+        | {"low": each.estimate.low, "high": each.estimate.high, "exact": each.exact}
+        | {"words": coach.describe(view, each.move), "hopeless": reasons.get(each.move)}
+        for each in chances
+    ]
+    exact = all(chance.exact for chance in chances)
+    exhibit = Exhibit(question="Which move gives the best chance of winning?")
+    exhibit.data = {**coach.facts(view), "exact": exact, "moves": rows}
+    if not hopeful:
+        exhibit.findings = ["This game is lost, whatever the move."]
+    elif exact:
+        exhibit.findings = [_recommendation(coach, view, hopeful[0]), *_exact_lead(chances)]
+        exhibit.notes = ["The chances are exact, for perfect play from then on."]
+    else:
+        _confirm(analyst, state, hopeful, exhibit)
+    if reasons:
+        groups = Counter(reasons.values()).most_common()
+        told = "; ".join(f"{'each of ' * (n > 1)}{n} {reason}" for reason, n in groups)
+        exhibit.findings.append(f"{counted(len(reasons), 'move')} cannot win: {told}.")
+    shown = [[row["placement"], in_full(each)] for row, each in zip(rows, hopeful, strict=False)]
+    shown += [[counted(len(reasons), "hopeless move"), "0%"]] * bool(reasons)
+    table = pd.DataFrame(shown, columns=["Move", "Chance of a win"])
+    exhibit.tables = [Table("The moves", table, pd.DataFrame(rows))]
+    if coach.draws:
+        draw = partial(_draw, coach, view, hopeful[:MOST_PANELS] or chances[:1])
+        exhibit.plots = [Plot("The best moves", "The new tile is outlined.", draw, reflows=True)]
+    return exhibit
+
+
+def _recommendation(coach: Coach, view: Any, best: Chance) -> str:
+    return f"{capital(coach.describe(view, best.move))}: the chance of a win is {roughly(best)}."
+
+
+def _exact_lead(chances: Sequence[Chance]) -> list[str]:
+    best, *others = chances
+    if not others:
+        return ["It is the only legal move."]
+    if equals := sum(each.mean == best.mean for each in others):
+        return [f"{counted(equals, 'other move is', 'other moves are')} just as good."]
+    return [f"The next best move gives {roughly(others[0])}."]
+
+
+def _confirm(analyst: Analyst, state: State, hopeful: Sequence[Chance], exhibit: Exhibit) -> None:
+    """Tell of the best move as fresh deals find it, since the luckiest sample comes out on top."""
+    best, second = hopeful[0], hopeful[:2][-1]
+    fresh = analyst.measure(state, second.move, best.move)
+    lead = _sampled_lead(analyst.coach, state, fresh)
+    exhibit.findings = [_recommendation(analyst.coach, state.view, fresh.rival), lead]
+    exhibit.notes = [
+        f"{how_sampled(analyst)} All moves meet the same deals. The two best were then measured "
+        f"again on as many fresh deals, which gave {in_full(fresh.rival)} for the best."
+    ]
+    sampling = sampling_data(analyst)
+    exhibit.data |= {"games": sampling.pop("deals"), **sampling}
+    exhibit.data["confirmed"] = interval_data(fresh.rival.estimate, "chance")
+    exhibit.data["confirmed"] |= interval_data(fresh.gain(), "lead") if fresh.pairs else {}
+
+
+def _sampled_lead(coach: Coach, state: State, fresh: Contest) -> str:
+    if fresh.pairs is None:
+        return f"It is the only {'legal move' if state.choices == 1 else 'move that can win'}."
+    gain, other = fresh.gain(), coach.describe(state.view, fresh.chosen.move)
+    if gain.low > 0:
+        return f"That is about {points(gain.mean)} more than the next best move gives."
+    if gain.high < 0:
+        return f"But on fresh deals the runner-up did {points(gain.mean)} better: {other}."
+    return f"The runner-up is too close to call: {other}."
+
+
+def _draw(coach: Coach, view: Any, chances: Sequence[Chance]) -> Figure:
+    columns = min(len(chances), 2 if style.is_narrow() else 3)
+    rows = math.ceil(len(chances) / columns)
+    figure = style.new_figure(height=(2.4 if style.is_narrow() else 3.0) * rows)
+    for place, chance in enumerate(chances, start=1):
+        axes = figure.add_subplot(rows, columns, place)
+        coach.draw(axes, view, chance.move, [each.move for each in chances])
+        title = f"{coach.write(view, chance.move)}\n{in_full(chance)}"
+        axes.set_title(title, loc="center", fontsize="small" if style.is_narrow() else "medium")
+    return figure

@@ -1,0 +1,54 @@
+"""Advice on a game that someone is playing at a table."""
+
+from collections.abc import Sequence
+
+from simstats.coaching.advice import advice_on
+from simstats.commands.arguments import Count, Place, Settings, command, resources, with_shortcuts
+from simstats.commands.pictures import answer_with, picture_or_folder
+from simstats.commands.positions import Sampling, position_of, rules_for
+from simstats.game.engine import Engine
+from simstats.game.registry import find_game
+from simstats.reporting.result import Result
+from simstats.simulation.players import Seating
+from simstats.simulation.rulebook import RulesSource
+from simstats.simulation.stepping import at_position
+from simstats.studies.solutions import effort_for
+
+EXACT_SECONDS = 2.0
+
+
+@command
+def advise(
+    game: str,
+    *,
+    stack: str | Sequence[int] | None = None,
+    table: Place | None = None,
+    hand: int | str | Sequence[str] | None = None,
+    record: Place | None = None,
+    scores: str | Sequence[int] | None = None,
+    rules: RulesSource = None,
+    set: Settings = None,
+    players: Count = None,
+    colour: str | None = None,
+    playout: Seating = None,
+    deals: Count = None,
+    seed: int | str = 0,
+    workers: Count = None,
+    out: Place | None = None,
+    progress: bool = False,
+) -> Result:
+    """Each move's chance, or whether a stack can be won. `table` and `record` are text or files.
+
+    Chances that cannot be had exactly are sampled: the policy `playout` plays on in `deals` deals.
+    """
+    found, out = find_game(game), picture_or_folder(out)
+    position = position_of(found, stack=stack, table=table, hand=hand, record=record, scores=scores)
+    settings = with_shortcuts(set, players=players, colour=colour)
+    resolved, sampling = rules_for(found, rules, settings, position), Sampling(playout, deals, seed)
+    with effort_for(found, resources(workers, None, progress)) as effort:
+        exhibit = found.advise(resolved, position, effort)
+        if exhibit is None:
+            coach = found.coach(resolved, position)
+            with sampling.analyst(found, coach, effort, EXACT_SECONDS) as analyst:
+                exhibit = advice_on(analyst, at_position(Engine(found, coach.rules), position))
+    return answer_with(f"Advice for {found.name}", exhibit, out)

@@ -1,0 +1,57 @@
+"""The coach of both patiences."""
+
+import math
+from collections.abc import Sequence
+from functools import partial
+
+from simstats.game.contract import Effort
+from simstats.game.options import Rules
+from simstats.games.tantrix.core.coach import StackCoach, laid_by
+from simstats.games.tantrix.loops.catalogue import catalogue
+from simstats.games.tantrix.loops.listing import can_close
+from simstats.games.tantrix.patience.advice.chances import move_chances
+from simstats.games.tantrix.patience.advice.faults import board_after, fault, why_hopeless
+from simstats.games.tantrix.patience.endgame import can_finish, exact_chance
+from simstats.games.tantrix.patience.notation import write_placement
+from simstats.games.tantrix.patience.rules import PatienceView, is_won
+
+EXACT_LINE_TILES = 6  # the most tiles in the stack for which line patience is searched in full
+
+
+class PatienceCoach(StackCoach):
+    """Exact chances wherever a search is quick, and the planner's elsewhere."""
+
+    playout = "planner"
+
+    def __init__(self, rules: Rules) -> None:
+        super().__init__({**rules, "diagnose": False})  # it changes no move, and slows playouts
+
+    def exact_chances(self, view: PatienceView, effort: Effort) -> Sequence[float | None]:
+        rules, left = view.rules, view.stacked.bit_count()
+        boards = [board_after(view, move) for move in range(view.moves.count)]
+        if not left:
+            return [float(is_won(rules, after)) for after in boards]
+        if rules.loop:
+            if not rules.peek and (
+                found := move_chances(self.rules, view.board, view.tile, effort)
+            ):
+                return list(map(float, found))
+            possible = partial(can_close, catalogue(rules.tiles, rules.colour, rules.holes))
+        elif left <= EXACT_LINE_TILES and not 0 < rules.peek < left - 1:
+            orders = math.factorial(left)
+            return [round(exact_chance(view, after, 0.0) * orders) / orders for after in boards]
+        else:
+            possible = partial(can_finish, rules)
+        return [None if possible(after) else 0.0 for after in boards]
+
+    def why_hopeless(self, view: PatienceView, move: int) -> str:
+        return why_hopeless(view, move)
+
+    def fault(self, view: PatienceView, move: int, better: int) -> str:
+        return fault(view, move, better)
+
+    def write(self, view: PatienceView, move: int) -> str:
+        return write_placement(laid_by(view, move))
+
+    def colours(self, view: PatienceView) -> Sequence[str]:
+        return [self.rules["colour"]]
