@@ -15,7 +15,7 @@ ARGUMENTS = {
     "study": f"file games {HOW}",
     "report": "folders out",
     "replay": "source index policy round out rules set seed method rotate",
-    "solve": "game rules set colour workers memory checkpoint out progress",
+    "solve": "game rules set colour workers memory checkpoint keep_checkpoint out progress",
     "advise": "game stack table hand rules set colour workers out progress",
     "score": "file rules set players out",
     "list": "game",

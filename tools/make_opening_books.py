@@ -13,8 +13,8 @@ from simstats.games.tantrix.patience.policies.loop.perfect import book_path
 def regenerate(holes: bool, effort: Effort) -> None:
     rules = {"tiles": TILES, "colour": "red", "forced": True, "holes": holes, "peek": 0}
     solution, pool = solve_keeping_pool(rules, effort)
-    save_book(write_best_book(pool, effort), book_path(holes))
-    effort.say(f"Wrote {book_path(holes)}, which wins {solution['deals_won']:,} deals.")
+    save_book(write_best_book(pool, effort), book_path(holes, 0))
+    effort.say(f"Wrote {book_path(holes, 0)}, which wins {solution['deals_won']:,} deals.")
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from simstats.commands.arguments import (
 )
 from simstats.commands.pictures import answer_with, picture_or_folder
 from simstats.errors import InputError
-from simstats.game.contract import Game
+from simstats.game.contract import Effort, Game
 from simstats.game.options import parse_settings
 from simstats.game.registry import all_games, find_game
 from simstats.inputs.files import read_text, user_path
@@ -40,6 +40,7 @@ def solve(
     workers: Count = None,
     memory: Count = None,
     checkpoint: Place | None = None,
+    keep_checkpoint: bool = False,
     out: Place | None = None,
     progress: bool = False,
 ) -> Result:
@@ -50,9 +51,10 @@ def solve(
     )
     limit = None if memory is None else int(quantity("memory", memory, BYTES, "500MB or 8GB"))
     means = resources(workers, None, progress)
-    solution = solution_of(
-        found, find_rulebook(found, rules), settings, means, limit, optional_path(checkpoint)
+    effort = Effort(
+        memory=limit, checkpoint=optional_path(checkpoint), keep_checkpoint=keep_checkpoint
     )
+    solution = solution_of(found, find_rulebook(found, rules), settings, means, effort)
     exhibit = found.present(solution)
     exhibit.data = solution
     return answer_with(f"{found.name}, solved", exhibit, out, solution["command"])

@@ -95,6 +95,7 @@ class Effort:
     say: Callable[[str], None] = lambda message: None
     advance: Callable[[int, int], None] = lambda done, total: None
     seconds: float | None = None  # on one core, for an answer that could be sampled instead
+    keep_checkpoint: bool = False  # once the solve is done
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,8 @@ from simstats.kernel.cache import cache_folder
 from simstats.kernel.records import Array
 
 SLICE_BYTES = 1 << 23
-SLICE_SECONDS = 0.2
+SLICE_SECONDS = 0.5
+SAVE_SECONDS = 2
 GRACE_SECONDS = 30  # a shorter solve is quicker to repeat than to copy
 
 
@@ -34,6 +35,7 @@ class Checkpoint:
         self._stem = folder and folder / name
         self._say, self._table = say, table
         self._copied, self._next_copy = 0, time.monotonic() + GRACE_SECONDS
+        self._saved, self._next_save = 0, 0.0
         self.values = self._read_values()  # by the name of an opening
         self._read_table()
         try:
@@ -44,37 +46,51 @@ class Checkpoint:
                 raise InputError(message) from None
             self._give_up(error)
 
-    def add(self, opening: str, value: int) -> None:
-        self.values[opening] = value
+    def save_values(self) -> None:
+        """Write the solved openings, if there are new ones."""
         try:
-            self._write_values()
+            if self._saved != len(self.values):
+                self._write_values()
         except OSError as error:
             self._give_up(error)
 
-    def copy_a_slice(self) -> None:
-        """To be called often. It returns at once unless a slice is due."""
+    def keep_up(self) -> None:
+        """Save the values and a slice of the table, if that is due. To be called often."""
+        if time.monotonic() >= self._next_save:
+            self.save_values()
+            self._next_save = time.monotonic() + SAVE_SECONDS
         if self._stem is None or time.monotonic() < self._next_copy:
+            return
+        self._copy(self._copied)
+        self._copied = min(self._copied + SLICE_BYTES, len(self._table)) % len(self._table)
+        self._next_copy = time.monotonic() + SLICE_SECONDS
+
+    def finish(self, *, keep: bool) -> None:
+        """Delete the files, or complete them."""
+        if keep:
+            for start in range(0, len(self._table), SLICE_BYTES):
+                self._copy(start)
+        else:
+            self._remove(".json")
+            self._remove(".table")
+
+    def describe(self) -> str:
+        if self._stem is None:
+            return "There is nowhere to write a checkpoint, so an interrupted solve starts afresh."
+        return f"A checkpoint, at most that large, is kept meanwhile in {self._stem.parent}."
+
+    def _copy(self, start: int) -> None:
+        if self._stem is None:
             return
         path = self._stem.with_suffix(".table")
         try:
             path.touch()
             with path.open("r+b") as file:
                 file.truncate(len(self._table))
-                file.seek(self._copied)
-                file.write(self._table[self._copied : self._copied + SLICE_BYTES].data)
+                file.seek(start)
+                file.write(self._table[start : start + SLICE_BYTES].data)
         except OSError as error:
             self._give_up(error)
-        self._copied = min(self._copied + SLICE_BYTES, len(self._table)) % len(self._table)
-        self._next_copy = time.monotonic() + SLICE_SECONDS
-
-    def discard(self) -> None:
-        self._remove(".json")
-        self._remove(".table")
-
-    def describe(self) -> str:
-        if self._stem is None:
-            return "There is nowhere to write a checkpoint, so an interrupted solve starts afresh."
-        return f"A checkpoint, at most that large, is kept meanwhile in {self._stem.parent}."
 
     def _remove(self, suffix: str) -> None:
         if self._stem:
@@ -108,6 +124,7 @@ class Checkpoint:
         path.parent.mkdir(parents=True, exist_ok=True)
         unfinished.write_text(json.dumps(document), encoding="utf-8")
         unfinished.replace(path)
+        self._saved = len(self.values)
 
     def _read_table(self) -> None:
         if self._stem is None:

@@ -8,13 +8,13 @@ neither key.
 
 import numpy as np
 
-from simstats.kernel.intrinsics import pointer_to
+from simstats.kernel.intrinsics import pointer_to, select
 from simstats.kernel.jit import inline
-from simstats.kernel.records import Array, Record, address_of, field, record
+from simstats.kernel.records import Array, Record, address_of, field, pointer, record
 
 WAYS = 4
 DEPTH, EXACT, VALUE_SHIFT = 15, 16, 5  # an entry: the moves left, whether exact, and the value
-UNKNOWN = -1
+NO_BOUND = 1 << 57
 POSITIVE = (1 << 63) - 1
 
 
@@ -30,7 +30,7 @@ class Bucket(Record):
 class TranspositionTable(Record):
     """A kernel's handle on the memory that `new_table` gave."""
 
-    start: int = field()
+    start: int = pointer()
     buckets: int = field()
 
 
@@ -47,8 +47,8 @@ def new_table(size: int) -> Array:
 
 
 def attach(table: TranspositionTable, memory: Array) -> None:
-    """Point a handle at memory from `new_table`, which the caller keeps alive."""
-    table.start, table.buckets = address_of(memory), len(memory) // BUCKET_BYTES
+    """Point a handle at memory from `new_table`."""
+    table.start, table.buckets = memory, len(memory) // BUCKET_BYTES
 
 
 @inline
@@ -57,14 +57,13 @@ def _bucket_for(table: TranspositionTable, place: int) -> Bucket:
 
 
 @inline
-def recall(table: TranspositionTable, place: int, check: int, floor: int) -> int:
-    """A position's value, or an upper bound that is not above `floor`, or else `UNKNOWN`."""
-    bucket = _bucket_for(table, place)
+def recall(table: TranspositionTable, place: int, check: int) -> tuple[int, bool]:
+    """An upper bound on a position's value, or else `NO_BOUND`, and whether it is the value."""
+    bucket, found = _bucket_for(table, place), NO_BOUND << VALUE_SHIFT
     for way in range(WAYS):
         entry = bucket.entry[way]
-        if bucket.check[way] ^ entry == check and (entry & EXACT or entry >> VALUE_SHIFT <= floor):
-            return int(entry >> VALUE_SHIFT)
-    return UNKNOWN
+        found = select(bucket.check[way] ^ entry == check, entry, found)
+    return found >> VALUE_SHIFT, found & EXACT != 0
 
 
 @inline
@@ -72,7 +71,7 @@ def remember(
     table: TranspositionTable, place: int, check: int, depth: int, value: int, floor: int
 ) -> None:
     """Store a search's result: the value if it is above `floor`, else an upper bound."""
-    bucket, chosen = _bucket_for(table, place), 0
+    bucket, chosen = _bucket_for(table, place), check & WAYS - 1  # any, among equals
     for way in range(WAYS):
         if bucket.check[way] ^ bucket.entry[way] == check:
             chosen = way

@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from pathlib import Path
+from dataclasses import replace
 from typing import Any
 
 from simstats.game.contract import Effort, Game
@@ -18,8 +18,7 @@ def solution_of(
     rulebook: Rulebook,
     settings: Mapping[str, Any],
     means: Resources,
-    memory: int | None = None,
-    checkpoint: Path | None = None,
+    limits: Effort | None = None,
 ) -> dict[str, Any]:
     """What `solve --json` prints: the exact answers, and the command that gives them."""
     given = {**rulebook.changes, **settings}
@@ -27,7 +26,7 @@ def solution_of(
         game, settings
     )
     try:
-        with effort_for(game, means, memory, checkpoint) as effort:
+        with effort_for(game, means, limits) as effort:
             solution = game.solve(rules, given, effort)
     except KeyboardInterrupt:
         raise Interrupted("Interrupted. The same command resumes from any checkpoint.") from None
@@ -42,9 +41,9 @@ def solution_of(
 
 
 @contextmanager
-def effort_for(
-    game: Game, means: Resources, memory: int | None = None, checkpoint: Path | None = None
-) -> Iterator[Effort]:
+def effort_for(game: Game, means: Resources, limits: Effort | None = None) -> Iterator[Effort]:
     """What an exact computation may use, with a progress bar for as long as it runs."""
     with means.reporter.job(game.name, "steps", "Compiling or working") as job:
-        yield Effort(means.workers, memory, checkpoint, means.reporter.say, job.advance)
+        yield replace(
+            limits or Effort(), workers=means.workers, say=means.reporter.say, advance=job.advance
+        )

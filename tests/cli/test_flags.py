@@ -20,7 +20,7 @@ RELEASED = {
     "study": "template games workers scheduler out json",
     "report": "out json",
     "replay": "policy round out rules set players colour color seed method rotate json",
-    "solve": "rules set colour color workers memory checkpoint out json",
+    "solve": "rules set colour color workers memory checkpoint keep-checkpoint out json",
     "advise": "stack table hand rules set colour color workers out json",
     "score": "rules set players out json",
     "list": "json",

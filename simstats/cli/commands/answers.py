@@ -16,6 +16,12 @@ SOLVE = Command(
         Flag(
             "checkpoint", "DIR", "Where a long solve keeps its progress.", panel=flags.MACHINE_PANEL
         ),
+        Flag(
+            "keep_checkpoint",
+            help="Leave the checkpoint in place when the solve is done.",
+            kind=Kind.SWITCH,
+            panel=flags.MACHINE_PANEL,
+        ),
         flags.PICTURE,
     ],
 )

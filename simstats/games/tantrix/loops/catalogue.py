@@ -15,7 +15,7 @@ from simstats.games.tantrix.loops.shapes import HALF_TURN, Walks, loop_shapes, s
 from simstats.kernel.intrinsics import pointer_to
 from simstats.kernel.jit import inline
 from simstats.kernel.once import built_once
-from simstats.kernel.records import Array, Record, address_of, field, record
+from simstats.kernel.records import Array, Record, field, pointer, record
 
 SECOND_POSE = 16
 EDGE_PAIRS = list(combinations(range(EDGES), 2))
@@ -49,6 +49,8 @@ SHOWN = np.roll(PATTERN, HALF_TURN, axis=1)  # [tile, rotation] -> its edges as 
 
 @record
 class Walk(Record):
+    """One of the walks of `shapes`, as kernels read it."""
+
     shape: int = field(np.uint16)
     cell: Array = field(np.uint16, TILES)  # by position
     band: Array = field(np.uint8, TILES)
@@ -56,16 +58,20 @@ class Walk(Record):
 
 @record
 class WalkSet(Record):
+    """A set of walks, one bit each."""
+
     words: Array = field(np.uint32, MOST_WORDS)  # only the first `Catalogue.words` exist
 
 
 @record
 class Catalogue(Record):
+    """All the walks of one loop, indexed by the band that they have in each cell."""
+
     tiles: int = field()
     colour: int = field()
-    walks: int = field()  # the address of an array of Walk
+    walks: int = pointer()  # to an array of Walk
     words: int = field()  # the length of a set of walks
-    sets: int = field()  # the address of an array of such sets; the first is empty
+    sets: int = pointer()  # to an array of such sets; the first is empty
     set_with: Array = field(np.uint16, CELLS, BANDS)  # the walks that have a band in a cell
     poses: Array = field(np.uint32, BANDS, PATTERNS)  # the set of poses that match a pattern
     rotation: Array = field(np.uint8, BANDS, 2 * SECOND_POSE)  # by pose
@@ -90,7 +96,7 @@ def walks_with(loops: Catalogue, cell: int, band: int) -> Array:
 
 @built_once
 def catalogue(tiles: int, colour: int, holes: bool) -> Catalogue:
-    """Shared between threads, and never changed."""
+    """The one catalogue for these rules. Threads share it, and nothing changes it."""
     loops = Catalogue()
     loops.tiles, loops.colour = tiles, colour
     _add_walks(loops, loop_shapes(tiles, colour, holes))
@@ -110,8 +116,7 @@ def _add_walks(loops: Catalogue, walks: Walks) -> None:
     sets = np.zeros((loops.set_with.max() + 1, loops.words), np.uint32)
     word, bit = np.divmod(np.arange(len(stored), dtype=np.uint32)[:, None], WALKS_IN_WORD)
     np.bitwise_or.at(sets, (loops.set_with[walks.cells, bands], word), 1 << bit)
-    loops.walks, loops.sets = address_of(stored), address_of(sets)
-    loops.kept = stored, sets
+    loops.walks, loops.sets = stored, sets
 
 
 def _add_poses(loops: Catalogue) -> None:

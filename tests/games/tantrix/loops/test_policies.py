@@ -11,7 +11,7 @@ from simstats.game.contract import Effort
 from simstats.games.tantrix.core.board import CENTRE, clear_board, lay
 from simstats.games.tantrix.patience.advice.chances import move_chances
 from simstats.games.tantrix.patience.policies.book.lookup import NOT_IN_BOOK, look_up
-from simstats.games.tantrix.patience.policies.book.storage import bind, load_book, save_book
+from simstats.games.tantrix.patience.policies.book.storage import load_book, make_book, save_book
 from simstats.games.tantrix.patience.policies.loop import perfect, planner
 from simstats.games.tantrix.patience.rules import PatienceView, list_moves, set_rules
 from simstats.kernel.records import address_of
@@ -48,16 +48,17 @@ def wins(policy, games, **settings):
     return result.to_dict()["metrics"]["win"]
 
 
-def test_perfect_wins_exactly_the_solved_number_of_deals():
-    rules, won = naive.rules_of(6, "blue"), 0
+@pytest.mark.parametrize(("peek", "solved"), [(0, 440), (1, 460)])
+def test_perfect_wins_exactly_the_solved_number_of_deals(peek, solved):
+    rules, won = naive.rules_of(6, "blue", peek=peek), 0
     workspace = perfect.workspace(rules)
     for first, *stack in itertools.permutations(range(1, 7)):
         placements = [(CENTRE, first, 0)]
-        for tile in stack:
-            view = view_of(rules, workspace, placements, tile)
+        for turn, tile in enumerate(stack, start=1):
+            view = view_of(rules, workspace, placements, tile, stack[turn : turn + peek])
             placements.append(placement_at(view, perfect.perfect(view)))
         won += naive.oracle_for(rules).is_won(naive.table_of(placements))
-    assert won == 440
+    assert won == solved
 
 
 @pytest.mark.parametrize(
@@ -73,7 +74,7 @@ def test_simulated_perfect_play_agrees_with_the_exact_value(settings, exact):
     assert abs(win["mean"] - exact) < 3.5 * win["se"]
 
 
-@pytest.mark.parametrize("settings", [{"tiles": 13}, {"forced": False}, {"peek": 1}])
+@pytest.mark.parametrize("settings", [{"tiles": 13}, {"forced": False}, {"peek": 2}])
 def test_perfect_offers_the_planner_where_it_cannot_play(settings):
     with pytest.raises(InputError, match="planner"):
         wins("perfect", 1, **settings)
@@ -98,14 +99,14 @@ def test_the_shipped_book_holds_best_moves(holes, colour):
 
 def test_a_damaged_book_is_named(tmp_path, monkeypatch):
     monkeypatch.setattr(perfect, "BOOKS", tmp_path)
-    perfect.book_path(True).write_bytes(b"not a book")
+    perfect.book_path(True, 0).write_bytes(b"not a book")
     with pytest.raises(InputError, match=r"holes-allowed\.xz is missing or damaged"):
         perfect.workspace(naive.rules_of(colour="blue"))
 
 
 def test_a_book_keeps_apart_keys_that_differ_in_low_bits_only(tmp_path):
     keys, ranks = np.array([1 << 62, -5, (1 << 62) + 4]), np.eye(3, 14, dtype=np.uint8)
-    save_book(bind(2, keys, ranks), tmp_path / "book")
+    save_book(make_book(2, keys, ranks), tmp_path / "book")
     contents = load_book(tmp_path / "book")
     assert (contents.depth, contents.shift) == (2, 2)
     assert contents.keys.tolist() == [-2, 1 << 60, (1 << 60) + 1]

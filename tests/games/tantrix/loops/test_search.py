@@ -6,7 +6,7 @@ from simstats.game.contract import Effort
 from simstats.games.tantrix.core.board import CENTRE
 from simstats.games.tantrix.core.tiles import RED
 from simstats.games.tantrix.patience.advice.chances import move_chances
-from simstats.games.tantrix.patience.exact.keys import Lanes, codes_for, find_lanes, key_of
+from simstats.games.tantrix.patience.exact.keys import Lanes, codes_for, find_lanes, key_holding
 from simstats.games.tantrix.patience.exact.openings import list_openings, next_boards
 from simstats.games.tantrix.patience.rules import PatienceRules, set_rules
 from tests.games.tantrix.loops import naive
@@ -54,7 +54,7 @@ def test_a_key_ignores_the_order_of_laying_and_where_the_board_lies():
     def key(placements):
         lanes = Lanes()
         find_lanes(codes_for(14, RED), naive.board_of(placements), lanes)
-        return key_of(lanes, 0)
+        return key_holding(codes_for(14, RED), lanes, 0)
 
     pair = key([(CENTRE, 2, 0), (CENTRE + 1, 3, 3)])
     assert key([(CENTRE, 3, 3), (CENTRE - 1, 2, 0)]) == pair

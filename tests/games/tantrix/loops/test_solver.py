@@ -1,5 +1,6 @@
 import json
 import math
+from itertools import permutations
 
 import pytest
 
@@ -41,11 +42,19 @@ def interrupt(rules, folder):
 
 
 @pytest.mark.parametrize(
-    ("tiles", "colour", "won"),
-    [(4, "red", 20), (5, "red", 92), (6, "blue", 440), (8, "blue", 35_260), (10, "red", 2_924_536)],
+    ("tiles", "colour", "by_peek"),
+    [
+        (4, "red", (20, 20)),
+        (5, "red", (92, 92)),
+        (6, "blue", (440, 460)),
+        (8, "blue", (35_260, 37_236)),
+        (10, "red", (2_924_536, 3_371_770)),
+    ],
 )
-def test_known_values(tiles, colour, won, tmp_path):
-    solution = solve(naive.rules_of(tiles, colour), effort_in(tmp_path, workers=2))
+@pytest.mark.parametrize("peek", [0, 1])
+def test_known_values(tiles, colour, by_peek, peek, tmp_path):
+    solution = solve(naive.rules_of(tiles, colour, peek=peek), effort_in(tmp_path, workers=2))
+    won = by_peek[peek]
     assert (solution["deals_won"], solution["deals"]) == (won, math.factorial(tiles))
     assert sum(solution["deals_won_by_first_tile"].values()) == won
     assert not list(tmp_path.iterdir())
@@ -59,6 +68,19 @@ def test_each_first_tile_against_a_naive_search(forced, tmp_path):
         laid = [(naive.CENTRE, first, 0)]
         best = [max(naive.move_chances(rules, laid, t).values()) for t in naive.unlaid(rules, laid)]
         assert solution["deals_won_by_first_tile"][str(first)] == sum(best) * math.factorial(4)
+
+
+@pytest.mark.parametrize("forced", [False, True])
+def test_each_first_tile_against_a_naive_search_with_a_peek(forced, tmp_path):
+    rules = naive.rules_of(6, "blue", forced, peek=1)
+    solution = solve(rules, effort_in(tmp_path))
+    for first in range(1, 7):
+        laid = [(naive.CENTRE, first, 0)]
+        best = [
+            max(naive.move_chances(rules, laid, tile, (coming,)).values())
+            for tile, coming in permutations(naive.unlaid(rules, laid), 2)
+        ]
+        assert solution["deals_won_by_first_tile"][str(first)] == sum(best) * math.factorial(3)
 
 
 def test_looser_rules_win_more(tmp_path):
@@ -88,8 +110,8 @@ def test_the_plan_stays_within_the_memory_limit():
 
 
 def test_refusals(tmp_path):
-    with pytest.raises(InputError, match="peek must be 0"):
-        solve(naive.rules_of(peek=1), Effort())
+    with pytest.raises(InputError, match="0 or 1, not 2"):
+        solve(naive.rules_of(peek=2), Effort())
     with pytest.raises(InputError, match=r"at least \d+ MB"):
         solve(EIGHT, Effort(memory=10**6))
     (tmp_path / "file").touch()
@@ -105,6 +127,15 @@ def test_an_interrupted_solve_resumes(tmp_path, said):
     assert any("Resuming" in message for message in said)
     assert progress == sorted(progress)
     assert (progress[0] > 0.5, progress[-1]) == (True, 1)
+
+
+def test_a_kept_checkpoint_answers_without_a_search(tmp_path, monkeypatch):
+    rules = EIGHT | {"peek": 1}
+    solution = solve(rules, effort_in(tmp_path, keep_checkpoint=True))
+    assert any(next(tmp_path.glob("*.table")).read_bytes())
+    monkeypatch.setattr(solver, "position_value", None)
+    assert solve(rules, effort_in(tmp_path)) == solution
+    assert not list(tmp_path.iterdir())
 
 
 def test_other_rules_leave_a_checkpoint_alone(tmp_path, said):
@@ -131,7 +162,7 @@ def test_the_table_is_copied_and_read_back(tmp_path, monkeypatch, said):
     table[:] = [index % 251 for index in range(len(table))]
     writer = checkpoint.Checkpoint("solve", tmp_path, table, said.append)
     for _ in range(5):
-        writer.copy_a_slice()
+        writer.keep_up()
     checkpoint.Checkpoint("solve", tmp_path, same, said.append)
     checkpoint.Checkpoint("solve", tmp_path, larger, said.append)
     assert (same == table).all()
@@ -148,7 +179,7 @@ def test_it_solves_with_no_cache_folder(monkeypatch, said):
 def test_leaving_a_pool_halts_its_search():
     def work(search, board):
         try:
-            solver.board_value(search, board, 0)
+            solver.position_value(search, board, 0, 0)
         except Halted:
             halted.append(board)
 

@@ -12,7 +12,7 @@ from simstats.games.tantrix.loops.layouts import opened_with
 from simstats.games.tantrix.loops.listing import count_extensions
 from simstats.games.tantrix.patience.exact.forecast import plan_advice
 from simstats.games.tantrix.patience.exact.openings import next_boards
-from simstats.games.tantrix.patience.exact.search import board_value, new_pool
+from simstats.games.tantrix.patience.exact.search import new_pool, position_value
 from simstats.games.tantrix.patience.rules import PatienceRules, set_rules
 from simstats.solving.transpositions import new_table
 
@@ -31,7 +31,9 @@ def move_chances(rules: Rules, board: Board, tile: int, effort: Effort) -> list[
     if plan is None:
         return None
     pool, values = new_pool(rules, plan.workers, new_table(plan.table_bytes)), [0] * len(boards)
-    jobs = pool.run(lambda search, move: board_value(search, boards[move], 0), range(len(boards)))
+    jobs = pool.run(
+        lambda search, move: position_value(search, boards[move], 0, 0), range(len(boards))
+    )
     with closing(jobs):
         for done, (move, value) in enumerate(jobs, start=1):
             values[move] = value

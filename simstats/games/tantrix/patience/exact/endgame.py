@@ -2,6 +2,9 @@
 
 A *value* is the number of orders of the unseen tiles that perfect play wins. A search given a
 `floor` returns the value if it is above the floor, and otherwise an upper bound that is not.
+
+A move is a choice of the layouts that agree on it. With the stack hidden, the player chooses for
+the tile just drawn. With a peek, the choice is for the tile drawn before it, the *hand*.
 """
 
 import math
@@ -10,8 +13,14 @@ import numpy as np
 
 from simstats.games.tantrix.core.board import Board
 from simstats.games.tantrix.core.tiles import TILES
-from simstats.games.tantrix.loops.rows import MOVES, Row, row_of
-from simstats.games.tantrix.patience.exact.lattice import LAST_TILES, STAGES, Lattice, find_playable
+from simstats.games.tantrix.loops.rows import MOVES, row_of
+from simstats.games.tantrix.patience.exact.lattice import (
+    LAST_TILES,
+    STAGES,
+    Lattice,
+    find_playable,
+    name_tiles,
+)
 from simstats.games.tantrix.patience.rules import PatienceRules
 from simstats.kernel.intrinsics import count_bits, lowest_bit, select
 from simstats.kernel.jit import inline, kernel
@@ -19,76 +28,77 @@ from simstats.kernel.records import Array, Record, field, record
 
 MOST_LAYOUTS = 62  # a set of them is one positive integer
 FACTORIAL = np.array([math.factorial(count) for count in range(TILES + 1)])
-MEMO_BITS = 10
-SCATTER = np.uint64(0x9E3779B97F4A7C15)
-GROUP_BITS = 6
+NO_HAND = np.int64(-1)  # a literal would have numba compile the recursion twice
+LAYOUT_BITS = 6
+ANY_LAYOUT = (1 << LAYOUT_BITS) - 1
 QUEUE_BITS = 4
+NEXT_IN_QUEUE = (1 << QUEUE_BITS) - 1
 
 
 @record
 class Endgame(Record):
-    lattice: Lattice = field(Lattice)
-    count: int = field()  # layouts that can still be reached
-    serial: int = field()  # of this endgame, so that the memo needs no clearing
-    alone: Array = field(np.uint16, STAGES, MOST_LAYOUTS)  # the value of following one layout
+    """A board with six tiles or fewer to lay, as the layouts that play can still reach."""
+
+    tag: int = field(np.uint64)  # for the owner to say which board it is
+    stage: int = field()  # the first, at which all wait
+    layouts: int = field()  # the set of all
     playable: Array = field(np.int64, STAGES, LAST_TILES)  # the layouts in which a tile can go next
-    move: Array = field(np.uint16, LAST_TILES, MOST_LAYOUTS)
-    with_move: Array = field(np.int64, LAST_TILES, MOVES)  # the layouts that agree on a move
-    memo: Array = field(np.int64, 1 << MEMO_BITS, 4)  # layouts, serial and stage, value, is exact
-    # [tiles waiting, tile] -> each move's bound, with a layout that has the move in the low bits
-    options: Array = field(np.int32, LAST_TILES + 1, LAST_TILES, MOST_LAYOUTS + 1)
+    move: Array = field(np.uint16, MOST_LAYOUTS, LAST_TILES)
+    agreeing: Array = field(np.int64, MOST_LAYOUTS, LAST_TILES)  # the layouts with the same move
+    alone: Array = field(np.uint16, MOST_LAYOUTS, STAGES)  # the value of following one layout
+
+
+@record
+class Shortlists(Record):
+    """The moves under consideration: each one's bound, and in the low bits a layout that has it."""
+
+    moves: Array = field(np.int32, LAST_TILES + 1, LAST_TILES, MOST_LAYOUTS + 1)  # [unseen, draw]
 
 
 @kernel
-def set_up(game: Endgame, rules: PatienceRules, board: Board, rows: int, count: int) -> int:
-    """Take in the first `MOST_LAYOUTS` reachable layouts, and return the set of them."""
-    lattice, waiting = game.lattice, (2 << rules.tiles) - 2 & ~board.laid
-    lattice.size, lattice.bound = count_bits(waiting), waiting * rules.forced
-    for tile in range(LAST_TILES):
-        for layout in range(game.count):
-            game.with_move[tile, game.move[tile, layout]] = 0
-        lattice.number[tile] = select(waiting != 0, lowest_bit(waiting), 0)
-        waiting &= waiting - 1
+def set_up(
+    game: Endgame, lattice: Lattice, rules: PatienceRules, board: Board, rows: int, count: int
+) -> None:
+    """Take in the first `MOST_LAYOUTS` layouts that can be reached."""
+    name_tiles(lattice, (2 << rules.tiles) - 2 & ~board.laid, rules.forced)
     for stage in range(STAGES):
         for tile in range(LAST_TILES):
             game.playable[stage, tile] = 0
-    game.count, game.serial = 0, game.serial + 1
+    taken = 0
     for index in range(count):
-        stages = find_playable(lattice, board, row_of(rows, index))
+        row = row_of(rows, index)
+        stages = find_playable(lattice, board, row)
         if stages:
-            _add_layout(game, row_of(rows, index), stages)
-            if game.count == MOST_LAYOUTS:
+            for tile in range(LAST_TILES):
+                game.move[taken, tile] = row.column[lattice.number[tile]] & MOVES - 1
+            _add_layout(game, lattice, taken & ANY_LAYOUT, stages)
+            taken += 1
+            if taken == MOST_LAYOUTS:
                 break
-    return (1 << game.count) - 1
+    for layout in range(taken):
+        for tile in range(LAST_TILES):
+            lattice.with_move[tile, game.move[layout, tile]] |= 1 << layout
+    for layout in range(taken):
+        for tile in range(LAST_TILES):
+            game.agreeing[layout, tile] = lattice.with_move[tile, game.move[layout, tile]]
+    for layout in range(taken):
+        for tile in range(LAST_TILES):
+            lattice.with_move[tile, game.move[layout, tile]] = 0
+    game.stage, game.layouts = (1 << lattice.size) - 1, (1 << taken) - 1
 
 
 @inline
-def first_stage(game: Endgame) -> int:
-    return (1 << game.lattice.size) - 1
-
-
-@inline
-def _add_layout(game: Endgame, row: Row, stages: int) -> None:
-    layout = game.count & STAGES - 1
-    game.count += 1
-    for tile in range(LAST_TILES):
-        move = game.move[tile, layout] = row.column[game.lattice.number[tile]] & MOVES - 1
-        game.with_move[tile, move] |= 1 << layout
-    game.alone[0, layout] = 1
+def _add_layout(game: Endgame, lattice: Lattice, layout: int, stages: int) -> None:
+    game.alone[layout, 0] = 1
     stages ^= 1
     while stages:
         stage, value = lowest_bit(stages), 0
-        stages ^= 1 << stage
+        stages &= stages - 1
         for tile in range(LAST_TILES):
-            playable = game.lattice.playable[tile] >> stage & 1
-            value += game.alone[stage ^ 1 << tile, layout] & -playable
+            playable = lattice.playable[tile] >> stage & 1
+            value += game.alone[layout, stage ^ 1 << tile] & -playable
             game.playable[stage, tile] |= playable << layout
-        game.alone[stage, layout] = value
-
-
-@inline
-def _agreeing(game: Endgame, tile: int, layout: int, layouts: int) -> int:
-    return int(game.with_move[tile, game.move[tile, layout]] & layouts)
+        game.alone[layout, stage] = value
 
 
 @inline
@@ -96,36 +106,25 @@ def _sum_alone(game: Endgame, stage: int, layouts: int) -> int:
     """An upper bound, as each won order ends in some layout. It is exact for a single layout."""
     total = 0
     while layouts:
-        total += game.alone[stage, lowest_bit(layouts)]
+        total += game.alone[lowest_bit(layouts), stage & STAGES - 1]
         layouts &= layouts - 1
     return total
 
 
-@kernel
-def endgame_value(game: Endgame, layouts: int, floor: int) -> int:
-    """The value of the board that was set up, with the stack hidden."""
-    bound = _sum_alone(game, first_stage(game), layouts)
-    if bound <= floor or game.count <= 1:
-        return bound
-    if game.lattice.size <= 3:
-        return value_knowing(game, first_stage(game), layouts, 0)
-    return _value(game, first_stage(game), layouts, floor)
-
-
 @inline
-def _value_of_three(game: Endgame, stage: int, layouts: int) -> int:
-    """After one of three tiles, an order is won if any layout lets its first tile be laid."""
-    value, tiles = 0, stage
+def _value_of_three(game: Endgame, unseen: int, layouts: int, hand: int) -> int:
+    """After one of three draws, an order is won if any layout lets its first tile be laid."""
+    value, draws = 0, unseen
     for _ in range(3):
-        tile = lowest_bit(tiles)
-        tiles &= tiles - 1
-        rest = stage ^ 1 << tile
+        draw = lowest_bit(draws)
+        draws &= draws - 1
+        rest, tile = (unseen ^ 1 << draw) & STAGES - 1, draw if hand < 0 else hand
         first = game.playable[rest, lowest_bit(rest)]
         second = game.playable[rest, lowest_bit(rest & rest - 1)]
-        movers = game.playable[stage, tile] & layouts
+        movers = game.playable[unseen & STAGES - 1, draw] & layouts
         best, others = int(movers != 0), movers & first
         while others:
-            group = _agreeing(game, tile, lowest_bit(others), movers)
+            group = game.agreeing[lowest_bit(others), tile] & movers
             best |= (group & second != 0) << 1
             others &= ~group
         value += min(best, 2)
@@ -133,58 +132,74 @@ def _value_of_three(game: Endgame, stage: int, layouts: int) -> int:
 
 
 @inline
-def _list_options(game: Endgame, stage: int, layouts: int, tile: int, options: Array) -> int:
+def _shortlist(game: Endgame, rest: int, movers: int, tile: int, moves: Array) -> int:
     """Sort a tile's moves by falling bound, end them with a 0, and return the highest bound."""
-    movers, count = game.playable[stage, tile] & layouts, 0
-    most = FACTORIAL[count_bits(stage) - 1]
+    count = 0
     while movers:
         layout = lowest_bit(movers)
-        group = _agreeing(game, tile, layout, movers)
+        group = game.agreeing[layout, tile] & movers
         movers ^= group
-        option = _sum_alone(game, stage ^ 1 << tile, group) << GROUP_BITS | layout
+        entry = _sum_alone(game, rest, group) << LAYOUT_BITS | layout
         for place in range(count):
-            options[place], option = max(options[place], option), min(options[place], option)
-        options[count] = option
+            moves[place], entry = max(moves[place], entry), min(moves[place], entry)
+        moves[count] = entry
         count += 1
-    options[count] = 0
-    return min(most, options[0] >> GROUP_BITS)
+    moves[count] = 0
+    return int(moves[0] >> LAYOUT_BITS)
 
 
 @kernel
-def _value(game: Endgame, stage: int, layouts: int, floor: int) -> int:
-    """For a stage of four tiles or more."""
-    scattered = np.uint64(layouts + stage * 0x1234567) * SCATTER
-    memo, label = game.memo[scattered >> np.uint64(64 - MEMO_BITS)], game.serial * STAGES + stage
-    if memo[0] == layouts and memo[1] == label and (memo[3] or memo[2] <= floor):
-        return int(memo[2])
-    size, bound = count_bits(stage), 0
-    most = FACTORIAL[size - 1]
-    for tile in range(LAST_TILES):
-        bound += _list_options(game, stage, layouts, tile, game.options[size, tile])
-    for tile in range(LAST_TILES):
-        if bound <= floor:
-            break
-        options, rest, best = game.options[size, tile], stage ^ 1 << tile, 0
-        bound -= min(most, options[0] >> GROUP_BITS)
-        for option in options:
-            value, bar = min(most, option >> GROUP_BITS), max(best, floor - bound)
+def endgame_value(
+    game: Endgame, lists: Shortlists, unseen: int, layouts: int, hand: int, floor: int
+) -> int:
+    """The value before the next draw. All the layouts must let any hand be laid."""
+    size = count_bits(unseen)
+    if size <= 1 or layouts & layouts - 1 == 0:
+        return min(_sum_alone(game, unseen, layouts), FACTORIAL[size])
+    most, bound, draws = FACTORIAL[size - 1], 0, unseen
+    while draws:
+        draw = lowest_bit(draws)
+        draws &= draws - 1
+        movers, tile = game.playable[unseen, draw] & layouts, draw if hand < 0 else hand
+        highest = _shortlist(game, unseen ^ 1 << draw, movers, tile, lists.moves[size, draw])
+        bound += min(most, highest)
+    draws = unseen
+    while draws and bound > floor:
+        draw = _weakest(lists, size, draws)
+        draws ^= 1 << draw
+        movers, tile = game.playable[unseen, draw] & layouts, draw if hand < 0 else hand
+        rest, next_hand, best = unseen ^ 1 << draw, select(hand < 0, hand, draw), 0
+        bound -= min(most, lists.moves[size, draw, 0] >> LAYOUT_BITS)
+        for place in range(MOST_LAYOUTS + 1):
+            entry = lists.moves[size, draw, place]
+            value, bar = min(most, entry >> LAYOUT_BITS), max(best, floor - bound)
             if value <= bar:
                 best = max(best, value)
                 break
-            group = _agreeing(game, tile, option & STAGES - 1, game.playable[stage, tile] & layouts)
+            group = game.agreeing[entry & ANY_LAYOUT, tile] & movers
             if group & group - 1 and size == 4:
-                value = _value_of_three(game, rest, group)
+                value = _value_of_three(game, rest, group, next_hand)
             elif group & group - 1:
-                value = _value(game, rest, group, bar)
+                value = endgame_value(game, lists, rest, group, next_hand, bar)
             best = max(best, value)
         bound += best
-    memo[0], memo[1], memo[2], memo[3] = layouts, label, bound, bound > floor
     return bound
+
+
+@inline
+def _weakest(lists: Shortlists, size: int, draws: int) -> int:
+    """The draw whose best move has the lowest bound."""
+    lowest = 1 << 62
+    while draws:
+        draw = lowest_bit(draws)
+        draws &= draws - 1
+        lowest = min(lowest, lists.moves[size, draw, 0] << 3 | draw)
+    return lowest & 7
 
 
 @kernel
 def value_knowing(game: Endgame, stage: int, layouts: int, queue: int) -> int:
-    """The value when the next tiles are known, and one more comes into sight with each move.
+    """The value when any number of next tiles are known, and one more shows with each move.
 
     `queue` holds each known tile plus one in `QUEUE_BITS` bits, the next tile lowest.
     """
@@ -192,16 +207,18 @@ def value_knowing(game: Endgame, stage: int, layouts: int, queue: int) -> int:
         return int(layouts != 0)
     unseen, length = stage, 0
     while queue >> length:
-        unseen ^= 1 << (queue >> length & (1 << QUEUE_BITS) - 1) - 1
+        known = (queue >> length & NEXT_IN_QUEUE) - 1
+        unseen ^= 1 << known
         length += QUEUE_BITS
     value, turns = 0, max(count_bits(unseen), 1)
     for _ in range(turns):
-        longer = queue | select(unseen != 0, lowest_bit(unseen) + 1, 0) << length
+        draw = select(unseen != 0, lowest_bit(unseen) + 1, 0)
         unseen &= unseen - 1
-        tile, best = (longer & (1 << QUEUE_BITS) - 1) - 1, 0
+        longer = queue | draw << length
+        tile, best = (longer & NEXT_IN_QUEUE) - 1, 0
         movers = game.playable[stage, tile] & layouts
         while movers and best < FACTORIAL[turns - 1]:
-            group = _agreeing(game, tile, lowest_bit(movers), movers)
+            group = game.agreeing[lowest_bit(movers), tile] & movers
             movers ^= group
             best = max(best, value_knowing(game, stage ^ 1 << tile, group, longer >> QUEUE_BITS))
         value += best

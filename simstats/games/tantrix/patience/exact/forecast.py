@@ -14,6 +14,7 @@ SEARCH_BYTES = 4 * MEGABYTE  # for each worker, besides its list of layouts
 WORK_SHRINKS_BY = 1.9  # for each tile fewer
 SECONDS_PER_WORK = {False: 100e-6, True: 33e-6}  # by `holes`
 BOARDS_PER_WORK = {False: 30, True: 7}
+PEEK_COSTS = (1, 2)  # by `peek`
 UNSHARED = 5  # a lone board costs this much more than in a solve, where openings share their work
 TILES_PER_POWER, UNSHARED_TIME = 2.8, 0.1  # the curve of `share_of_time`
 MOST_ADVICE_SECONDS = 20  # on one core: whether advice is exact must not depend on the machine
@@ -21,7 +22,9 @@ MOST_ADVICE_SECONDS = 20  # on one core: whether advice is exact must not depend
 
 def plan_solve(rules: PatienceRules, layouts: Sequence[int], effort: Effort) -> Budget:
     """`layouts` has the number of layouts of each opening."""
-    return _plan(rules, layouts, _work(layouts, rules.tiles - 2), effort)
+    hands = rules.tiles - 2 if rules.peek else 1
+    work = _work(layouts, rules.tiles - 2) / hands * PEEK_COSTS[rules.peek]
+    return _plan(rules, layouts, work, effort)
 
 
 def plan_advice(
@@ -34,9 +37,9 @@ def plan_advice(
     return _plan(rules, layouts, work, effort)
 
 
-def share_of_time(share_of_layouts: float, tiles: int) -> float:
+def share_of_time(share_of_layouts: float, rules: PatienceRules) -> float:
     """How far a solve has come. Later openings are quick, as most of their boards are known."""
-    known = 1 - (1 - share_of_layouts) ** (tiles / TILES_PER_POWER)
+    known = 1 - (1 - share_of_layouts) ** (rules.tiles / TILES_PER_POWER)
     return known + UNSHARED_TIME * (share_of_layouts - known)
 
 

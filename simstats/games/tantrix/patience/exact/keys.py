@@ -8,6 +8,7 @@ their own.
 
 import hashlib
 from itertools import permutations, product
+from typing import Any
 
 import numpy as np
 
@@ -22,18 +23,23 @@ from simstats.kernel.records import Array, Record, field, record
 LANES = 4  # mirrored or not, with the two other colours swapped or not
 MIXERS = np.array([0xBF58476D1CE4E5B9, 0x94D049BB133111EB], np.uint64)
 HALF = np.uint64(32)
+IN_HAND = np.uint64(3)  # times a tile's code, where one that is laid counts once
 
 Symmetry = dict[tuple[int, int], tuple[int, int]]  # each tile and printed edge to another
 
 
 @record
 class Codes(Record):
+    """The random numbers that keys are made of."""
+
     edge: Array = field(np.uint64, TILES + 1, EDGES, EDGES, LANES)  # [tile, rotation, edge]
     tile: Array = field(np.uint64, TILES + 1, LANES)  # tells lone tiles apart
 
 
 @record
 class Lanes(Record):
+    """A board's key before it is mixed, which a move can bring up to date."""
+
     sum: Array = field(np.uint64, LANES)
 
 
@@ -109,11 +115,18 @@ def _add_contacts(
 
 
 @inline
-def key_of(lanes: Lanes, half: int) -> int:
-    """One of the two independent 64-bit halves of the key."""
-    key = np.uint64(0)
+def key_holding(codes: Codes, lanes: Lanes, hand: int) -> tuple[int, int]:
+    """The two independent 64-bit halves of the key of a board with a tile in hand, or with 0."""
+    place = check = np.uint64(0)
     for lane in range(LANES):
-        mixed = (lanes.sum[lane] ^ lanes.sum[lane] >> HALF) * MIXERS[half]
-        mixed = (mixed ^ mixed >> HALF) * MIXERS[1 - half]
-        key += mixed ^ mixed >> HALF
-    return int(np.int64(key))
+        total = lanes.sum[lane] + IN_HAND * codes.tile[hand, lane]
+        place += _mix(total, MIXERS[0], MIXERS[1])
+        check += _mix(total, MIXERS[1], MIXERS[0])
+    return int(np.int64(place)), int(np.int64(check))
+
+
+@inline
+def _mix(bits: Any, first: Any, second: Any) -> Any:
+    bits = (bits ^ bits >> HALF) * first
+    bits = (bits ^ bits >> HALF) * second
+    return bits ^ bits >> HALF

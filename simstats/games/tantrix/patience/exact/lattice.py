@@ -9,8 +9,8 @@ import numpy as np
 from simstats.games.tantrix.core.board import CELLS, FORCING_NEIGHBOURS, STEP, Board, facing
 from simstats.games.tantrix.core.tiles import EDGES, FITTING_ROTATIONS, LOW_BITS, PATTERNS, TILES
 from simstats.games.tantrix.loops.catalogue import SHOWN
-from simstats.games.tantrix.loops.rows import Row, placement_of
-from simstats.kernel.intrinsics import count_bits, lowest_bit
+from simstats.games.tantrix.loops.rows import MOVES, Row, placement_of
+from simstats.kernel.intrinsics import count_bits, lowest_bit, select
 from simstats.kernel.jit import inline
 from simstats.kernel.records import Array, Record, field, record
 
@@ -40,8 +40,10 @@ PULLED = (
 
 @record
 class Lattice(Record):
+    """The working memory for one layout at a time."""
+
     size: int = field()  # how many tiles are left
-    bound: int = field()  # the set of their numbers, if the forced-space rule holds
+    pullable: int = field()  # the set of their numbers, if the forced-space rule holds
     number: Array = field(np.uint8, LAST_TILES)  # each tile's printed number, or 0
     playable: Array = field(np.int64, LAST_TILES)  # the result: stages, by tile
     at_home: Array = field(np.int64, LAST_TILES)  # the stages at which its own cell is forced
@@ -51,6 +53,16 @@ class Lattice(Record):
     # Each pull is a set of tile numbers, and the stages at which some forced space takes them.
     pull_numbers: Array = field(np.int64, MOST_PULLS)
     pull_stages: Array = field(np.int64, MOST_PULLS)
+    with_move: Array = field(np.int64, LAST_TILES, MOVES)  # for `endgame`, which leaves it clear
+
+
+@inline
+def name_tiles(lattice: Lattice, waiting: int, forced: bool) -> None:
+    """Say which tiles are left, as the set of their printed numbers."""
+    lattice.size, lattice.pullable = count_bits(waiting), waiting * forced
+    for tile in range(LAST_TILES):
+        lattice.number[tile] = select(waiting != 0, lowest_bit(waiting), 0)
+        waiting &= waiting - 1
 
 
 @inline
@@ -72,8 +84,10 @@ def find_playable(lattice: Lattice, board: Board, row: Row) -> int:
     for tile in range(LAST_TILES):
         pulled, number = 0, lattice.number[tile]
         for index in range(pulls):
-            pulled |= lattice.pull_stages[index] & -(lattice.pull_numbers[index] >> number & 1)
-        lattice.playable[tile] &= (lattice.at_home[tile] | ~pulled) * (number != 0)
+            takes_it = lattice.pull_numbers[index] >> number & 1
+            pulled |= lattice.pull_stages[index] & -takes_it
+        allowed = lattice.at_home[tile] | ~pulled
+        lattice.playable[tile] &= allowed * (number != 0)
     return _keep_ways_through(lattice)
 
 
@@ -137,7 +151,7 @@ def _add_pulls(
             faced, stages = _decide(laid, first, first_waits, base, base_stages)
             faced, stages = _decide(laid >> 1, second, second_waits, faced, stages)
             faced, stages = _decide(laid >> 2, third, third_waits, faced, stages)
-            numbers = PULLED[faced & PATTERNS - 1] & lattice.bound
+            numbers = PULLED[faced & PATTERNS - 1] & lattice.pullable
             lattice.pull_numbers[pulls & MOST_PULLS - 1] = numbers
             lattice.pull_stages[pulls & MOST_PULLS - 1] = stages
             pulls += (numbers != 0) & (stages != 0)
@@ -153,11 +167,16 @@ def _decide(laid: int, shown: int, waits: int, pattern: int, stages: int) -> tup
 @inline
 def _keep_ways_through(lattice: Lattice) -> int:
     """Laying a tile lowers the stage by its bit, which shifts a set of stages that far."""
-    winning, reached = 1, 1 << (1 << lattice.size) - 1
+    first_stage, last_stage = (1 << lattice.size) - 1, 0
+    winning, reached = 1 << last_stage, 1 << first_stage
     for _ in range(LAST_TILES):
         for tile in range(LAST_TILES):
-            winning |= winning << (1 << tile) & lattice.playable[tile]
-            reached |= (reached & lattice.playable[tile]) >> (1 << tile) & ~WAITS[tile]
+            step, playable = 1 << tile, lattice.playable[tile]
+            before_winning = winning << step
+            winning |= before_winning & playable
+            after_laying = (reached & playable) >> step
+            reached |= after_laying & ~WAITS[tile]  # the shift also copies the sign bit
     for tile in range(LAST_TILES):
-        lattice.playable[tile] &= reached & winning << (1 << tile)
+        before_winning = winning << (1 << tile)
+        lattice.playable[tile] &= reached & before_winning
     return reached & winning

@@ -1,4 +1,4 @@
-"""The boards after two tiles: the parts into which a solve is divided."""
+"""The positions after two tiles: the parts into which a solve is divided."""
 
 from dataclasses import dataclass
 from itertools import combinations
@@ -7,15 +7,22 @@ from simstats.games.tantrix.core.board import Board, Placements, lay
 from simstats.games.tantrix.loops.catalogue import catalogue
 from simstats.games.tantrix.loops.layouts import opened_with
 from simstats.games.tantrix.loops.listing import count_extensions
-from simstats.games.tantrix.patience.exact.keys import Lanes, codes_for, find_lanes, key_of
+from simstats.games.tantrix.patience.exact.keys import Lanes, codes_for, find_lanes, key_holding
 from simstats.games.tantrix.patience.rules import PatienceRules, list_moves
 
 
 @dataclass(frozen=True)
 class Opening:
-    name: str  # the same for boards that are the same game
+    """One way to lay the first two tiles, and with a peek the third tile, in hand."""
+
+    name: str  # the same for positions that are the same game
     board: Board
+    hand: int
     layouts: int
+
+
+# By *start*: the first two tiles, in either order, and the tile in hand or 0.
+Openings = dict[tuple[int, int, int], list[Opening]]
 
 
 def next_boards(rules: PatienceRules, board: Board, tile: int) -> list[Board]:
@@ -28,23 +35,24 @@ def next_boards(rules: PatienceRules, board: Board, tile: int) -> list[Board]:
     return boards
 
 
-def list_openings(rules: PatienceRules) -> dict[tuple[int, int], list[Opening]]:
-    """For each pair of tiles, the ways to lay them that could win, those with most layouts first.
-
-    It makes no difference which of the two comes first.
-    """
-    loops = catalogue(rules.tiles, rules.colour, rules.holes)
+def list_openings(rules: PatienceRules) -> Openings:
+    """For each start, the ways to lay it that could win, those with most layouts first."""
+    loops, tiles = catalogue(rules.tiles, rules.colour, rules.holes), range(1, rules.tiles + 1)
     codes, lanes = codes_for(rules.tiles, rules.colour), Lanes()
-    known: dict[str, Opening] = {}
-    openings = {}
-    for first, second in combinations(range(1, rules.tiles + 1), 2):
-        names = set()
+    layouts: dict[tuple[int, int], int] = {}
+    found: dict[tuple[int, int, int], dict[str, Opening]] = {}
+    for first, second in combinations(tiles, 2):
+        hands = [tile for tile in tiles if tile not in (first, second)] if rules.peek else [0]
         for board in next_boards(rules, opened_with(first), second):
             find_lanes(codes, board, lanes)
-            name = f"{key_of(lanes, 0) % 2**64:016x}"
-            if name not in known:
-                known[name] = Opening(name, board, count_extensions(loops, board))
-            names.add(name)
-        ways = [known[name] for name in sorted(names) if known[name].layouts]
-        openings[first, second] = sorted(ways, key=lambda way: -way.layouts)
-    return openings
+            if (key := key_holding(codes, lanes, 0)) not in layouts:
+                layouts[key] = count_extensions(loops, board)
+            for hand in hands:
+                name = f"{key_holding(codes, lanes, hand)[0] % 2**64:016x}"
+                ways = found.setdefault((first, second, hand), {})
+                if layouts[key]:
+                    ways[name] = Opening(name, board, hand, layouts[key])
+    return {
+        start: sorted(ways.values(), key=lambda way: (-way.layouts, way.name))
+        for start, ways in found.items()
+    }

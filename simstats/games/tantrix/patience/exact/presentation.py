@@ -18,8 +18,9 @@ def present(solution: Mapping[str, Any]) -> Exhibit:
         return Exhibit([f"None of the {deals:,} deals can be won: these tiles make no such loop."])
     by_tile = pd.Series(solution["deals_won_by_first_tile"]).rename(int).sort_index()
     rates = by_tile / math.factorial(len(by_tile) - 1)
+    sight = "the next tile in view" if solution.get("peek") else "a hidden stack"
     findings = [
-        f"Perfect play with a hidden stack wins exactly {won:,} of the {deals:,} deals:"
+        f"Perfect play with {sight} wins exactly {won:,} of the {deals:,} deals:"
         f" {won / deals:.4%}.",
         f"There are {solution['layouts']:,} winning layouts.",
     ]

@@ -1,8 +1,9 @@
-"""Perfect play of loop patience with a hidden stack: expectimax over the boards that can still win.
+"""Perfect play of loop patience: expectimax over the positions that can still win.
 
-Each board carries the layouts that extend it, at the front of one list. They name the moves worth
-trying and bound each from above, and a board is left as soon as its bounds sum to no more than
-the floor. Values and floors are as in `endgame`.
+A *position* is a board and, with a peek, the tile in hand. It carries the layouts that extend the
+board, at the front of one list. They name the moves worth trying and bound each from above, and a
+position is left as soon as its bounds sum to no more than the floor. Values and floors are as in
+`endgame`, and draws as in `branches`.
 """
 
 from typing import Any, cast
@@ -17,16 +18,25 @@ from simstats.games.tantrix.loops.catalogue import catalogue, catalogue_at
 from simstats.games.tantrix.loops.listing import list_all
 from simstats.games.tantrix.loops.rows import (
     MOST_ROWS,
+    MOVES,
     NO_MOVE,
     empty_rows,
     follow,
     placement_of,
     take_back,
 )
+from simstats.games.tantrix.patience.exact.branches import (
+    Branches,
+    Scales,
+    weigh_hidden,
+    weigh_peeking,
+)
 from simstats.games.tantrix.patience.exact.endgame import (
     FACTORIAL,
     MOST_LAYOUTS,
+    NO_HAND,
     Endgame,
+    Shortlists,
     endgame_value,
     set_up,
 )
@@ -36,50 +46,39 @@ from simstats.games.tantrix.patience.exact.keys import (
     codes_at,
     codes_for,
     find_lanes,
-    key_of,
+    key_holding,
     new_lanes,
 )
-from simstats.games.tantrix.patience.exact.lattice import LAST_TILES
-from simstats.games.tantrix.patience.exact.weights import (
-    DROPPED_BITS,
-    OPTIONS,
-    Tally,
-    connected_orders,
-    move_in,
-    weigh_moves,
-    weight_of,
-)
-from simstats.games.tantrix.patience.rules import PatienceRules, set_rules
+from simstats.games.tantrix.patience.exact.lattice import LAST_TILES, Lattice
+from simstats.games.tantrix.patience.exact.weights import DROPPED_BITS, shape_weights
+from simstats.games.tantrix.patience.rules import set_rules
 from simstats.kernel.batch import Halted
-from simstats.kernel.intrinsics import copy_record, lowest_bit, scratch
+from simstats.kernel.intrinsics import copy_record, count_bits, lowest_bit, scratch, select
 from simstats.kernel.jit import inline, kernel
-from simstats.kernel.records import Array, Record, address_of, field, record
+from simstats.kernel.records import Array, Record, field, pointer, record
 from simstats.solving.pool import ThreadPool
-from simstats.solving.transpositions import (
-    UNKNOWN,
-    TranspositionTable,
-    attach,
-    recall,
-    remember,
-)
+from simstats.solving.transpositions import TranspositionTable, attach, recall, remember
 
 NO_TILE = cast(int, np.int64(0))  # a literal would have numba compile the recursion twice
+ENDGAME_BITS = 6
+KNOWN_FIRST, BY_PROSPECT, BY_ORDERS = range(3)  # the orders in which branches are tried
+SURE = 1 << 50  # above any prospect
 
 
 @record
 class Expectimax(Record):
-    """One thread's means of searching. The plain integers are addresses."""
+    """One thread's working memory for the search."""
 
-    rules: PatienceRules = field(PatienceRules)
     stop: bool = field(np.bool_)  # set from another thread to end the search with Halted
+    any_best: bool = field(np.bool_)  # lets the table decide between equally good moves
     table: TranspositionTable = field(TranspositionTable)
-    loops: int = field()
-    codes: int = field()
-    orders: int = field()
-    rows: int = field()
-    tally: Tally = field(Tally)
-    endgame: Endgame = field(Endgame)
-    options: Array = field(np.int64, TILES, TILES + 1, OPTIONS)  # [tiles laid, tile]
+    loops: int = pointer()
+    codes: int = pointer()
+    scales: Scales = field(Scales)
+    branches: Array = field(Branches, TILES)  # by tiles laid
+    lattice: Lattice = field(Lattice)
+    shortlists: Shortlists = field(Shortlists)
+    endgames: Array = field(Endgame, 1 << ENDGAME_BITS)  # the latest, as one serves every hand
 
 
 _new_board = scratch(Board)
@@ -88,14 +87,13 @@ _new_board = scratch(Board)
 def new_search(rules: Rules, table: Array) -> Expectimax:
     """`table` comes from `new_table`, and may be shared by searches under the same rules."""
     search = Expectimax()
-    set_rules(search.rules, rules, loop=True)
-    tiles, colour, holes = search.rules.tiles, search.rules.colour, search.rules.holes
-    rows = empty_rows(MOST_ROWS)
-    search.loops = address_of(catalogue(tiles, colour, holes))
-    search.codes = address_of(codes_for(tiles, colour))
-    search.orders = address_of(connected_orders(tiles, colour, holes))
+    scales, game = search.scales, search.scales.rules
+    set_rules(game, rules, loop=True)
+    search.loops = catalogue(game.tiles, game.colour, game.holes)
+    search.codes = codes_for(game.tiles, game.colour)
+    scales.weights = shape_weights(game.tiles, game.colour, game.holes, game.forced)
+    scales.rows = empty_rows(MOST_ROWS)
     attach(search.table, table)
-    search.rows, search.kept = address_of(rows), (table, rows)
     return search
 
 
@@ -103,112 +101,170 @@ def new_pool(rules: Rules, workers: int, table: Array) -> ThreadPool[Expectimax]
     """Threads that share a table from `new_table`."""
     searches = [new_search(rules, table) for _ in range(workers)]
     # Compile on this thread, where Ctrl-C can cut it short.
-    cast(Any, board_value).compile((typeof(searches[0]), typeof(Board()), types.int64))
+    records = typeof(searches[0]), typeof(Board()), typeof(Lanes())
+    cast(Any, expectimax).compile(records + (types.int64,) * 4)
     return ThreadPool(searches)
 
 
-@kernel
-def board_value(search: Expectimax, board: Board, floor: int) -> int:
-    """For a board of two tiles or more, before the next tile is seen."""
-    lanes = new_lanes()
-    find_lanes(codes_at(search.codes), board, lanes)
-    value = recall(search.table, key_of(lanes, 0), key_of(lanes, 1), floor)
-    if value == UNKNOWN:
-        value = _value(search, board, lanes, list_rows(search, board), floor, NO_TILE)[0]
-        remember(
-            search.table,
-            key_of(lanes, 0),
-            key_of(lanes, 1),
-            search.rules.tiles - board.count,
-            value,
-            floor,
-        )
+def position_value(search: Expectimax, board: Board, hand: int, floor: int) -> int:
+    """The value of a board of two tiles or more. `hand` is `NO_TILE` for a hidden stack."""
+    codes, lanes = codes_for(search.scales.rules.tiles, search.scales.rules.colour), Lanes()
+    find_lanes(codes, board, lanes)
+    place, check = key_holding(codes, lanes, hand)
+    value, exact = recall(search.table, place, check)
+    if not exact and value > floor:
+        count = list_rows(search, board)
+        value = expectimax(search, board, lanes, count, hand, floor, NO_TILE)[0]
+        remember(search.table, place, check, search.scales.rules.tiles - board.count, value, floor)
     return value
 
 
 @kernel
 def list_rows(search: Expectimax, board: Board) -> int:
-    return list_all(catalogue_at(search.loops), board, search.rows)
+    """List the layouts that extend a board, and return how many there are."""
+    return list_all(catalogue_at(search.loops), board, search.scales.rows)
 
 
 @kernel
-def best_move(search: Expectimax, board: Board, count: int, tile: int) -> int:
-    """A best move, or `NO_MOVE` if none can win, after `list_rows` gave `count`.
+def expectimax(
+    search: Expectimax, board: Board, lanes: Lanes, count: int, hand: int, floor: int, drawn: int
+) -> tuple[int, int]:
+    """A position's value, from its first `count` layouts.
 
-    Which of several it is does not depend on what the memory holds.
+    If `drawn` is a tile: the value after that draw, and a best move or else `NO_MOVE`. Which of
+    several it is does not depend on what the table holds, unless `any_best` is set.
     """
-    lanes = new_lanes()
-    find_lanes(codes_at(search.codes), board, lanes)
-    return _value(search, board, lanes, count, 0, tile)[1]
+    if search.stop:
+        raise Halted
+    scales, left = search.scales, search.scales.rules.tiles - board.count
+    draws = (2 << scales.rules.tiles) - 2 & ~board.laid & ~(1 << hand)
+    if drawn:
+        draws = 1 << drawn
+    elif left <= LAST_TILES and count <= MOST_LAYOUTS:
+        game = search.endgames[np.int64(lanes.sum[0]) >> 8 & (1 << ENDGAME_BITS) - 1]
+        if game.tag != lanes.sum[0]:
+            set_up(game, search.lattice, scales.rules, board, scales.rows, count)
+            game.tag = lanes.sum[0]
+        unseen, layouts, held = game.stage, game.layouts, NO_HAND
+        if hand:
+            held = count_bits(draws & (1 << hand) - 1)
+            unseen, layouts = unseen ^ 1 << held, game.playable[unseen, held]
+        return endgame_value(game, search.shortlists, unseen, layouts, held, floor), NO_MOVE
+
+    found, chosen = search.branches[board.count], NO_MOVE
+    if hand:
+        weigh_peeking(scales, board, count, hand, draws, found)
+    for draw in range(1, TILES + 1):
+        if not hand and draws >> draw & 1:
+            weigh_hidden(scales, board, count, draw, found)
+    bound = _bound_branches(found, draws, left - 1 - (hand != NO_TILE))
+    if bound > floor:
+        _key_branches(search, board, lanes, hand, draws)
+        bound = _recall_branches(search.table, found, draws)
+
+    next_board, next_lanes, order = _new_board(), new_lanes(), KNOWN_FIRST
+    if drawn and not search.any_best:
+        order = BY_PROSPECT if hand else BY_ORDERS
+    while draws and bound > floor:
+        draw, best = _weakest_draw(found, draws), 0
+        draws ^= 1 << draw
+        bound -= found.highest[draw]
+        tile, next_hand = select(hand != 0, hand, draw), select(hand != 0, draw, 0)
+        while True:
+            bar = max(best, floor - bound)
+            index = _next_branch(found, draw, bar, order)
+            if index < 0:
+                break
+            branch = found.branch[index, draw]
+            if not branch.exact:
+                cell, rotation = placement_of(branch.move)
+                copy_record(next_lanes, lanes)
+                add_tile(codes_at(search.codes), board, cell, tile, rotation, next_lanes)
+                copy_record(next_board, board)
+                lay(next_board, cell, tile, rotation)
+                kept = follow(scales.rows, count, tile, branch.move)
+                value, _ = expectimax(search, next_board, next_lanes, kept, next_hand, bar, NO_TILE)
+                take_back(scales.rows, kept, tile)
+                remember(search.table, branch.place, branch.check, left - 1, value, bar)
+                branch.bound = value
+            if branch.bound > best:
+                best, chosen = branch.bound, branch.move
+        for index in range(found.count[draw]):
+            best = max(best, found.branch[index, draw].bound)
+        bound += best
+    return bound, chosen
 
 
 @inline
-def _bound_of(option: int, left: int) -> int:
-    return int(min(weight_of(option) << DROPPED_BITS[left], FACTORIAL[left]))
-
-
-@inline
-def _weigh_tiles(search: Expectimax, board: Board, count: int, tiles: int) -> int:
-    """List the options of a set of tiles, and return the sum of each tile's highest bound."""
-    total, left = 0, search.rules.tiles - board.count - 1
-    while tiles:
-        tile = lowest_bit(tiles)
-        tiles &= tiles - 1
-        options = search.options[board.count, tile]
-        weigh_moves(
-            search.tally, search.orders, search.rules, board, search.rows, count, tile, options
-        )
-        total += _bound_of(options[0], left)
+def _bound_branches(found: Branches, draws: int, unseen: int) -> int:
+    """Bound each branch by its orders, and return the sum of each draw's highest bound."""
+    total = 0
+    while draws:
+        draw, highest, prospect = lowest_bit(draws), 0, 0
+        draws &= draws - 1
+        for index in range(found.count[draw]):
+            branch = found.branch[index, draw]
+            branch.bound = min(branch.orders << DROPPED_BITS[unseen], FACTORIAL[unseen])
+            highest, prospect = max(highest, branch.bound), prospect + branch.prospect
+        found.prospect[draw] = prospect
+        total += highest
     return total
 
 
 @inline
-def _take_weakest(search: Expectimax, board: Board, tiles: int) -> int:
-    """The tile with the lightest best move: it is the quickest to search and likeliest to fail."""
-    options, weakest = search.options[board.count], lowest_bit(tiles)
-    while tiles:
-        if options[lowest_bit(tiles), 0] < options[weakest, 0]:
-            weakest = lowest_bit(tiles)
-        tiles &= tiles - 1
-    return weakest
+def _key_branches(search: Expectimax, board: Board, lanes: Lanes, hand: int, draws: int) -> None:
+    codes, found, after = codes_at(search.codes), search.branches[board.count], new_lanes()
+    while draws:
+        draw = lowest_bit(draws)
+        draws &= draws - 1
+        tile, next_hand = select(hand != 0, hand, draw), select(hand != 0, draw, 0)
+        for index in range(found.count[draw]):
+            branch = found.branch[index, draw]
+            if branch.bound:
+                cell, rotation = placement_of(branch.move)
+                copy_record(after, lanes)
+                add_tile(codes, board, cell, tile, rotation, after)
+                branch.place, branch.check = key_holding(codes, after, next_hand)
+            else:
+                branch.place = branch.check = 0
 
 
-@kernel
-def _value(
-    search: Expectimax, board: Board, lanes: Lanes, count: int, floor: int, hand: int
-) -> tuple[int, int]:
-    """A board's value. If `hand` is a tile, its value given that tile, and the move to make."""
-    if search.stop:
-        raise Halted
-    rules, table = search.rules, search.table
-    left = rules.tiles - board.count
-    if hand == NO_TILE and (left == 0 or (left <= LAST_TILES and count <= MOST_LAYOUTS)):
-        layouts = set_up(search.endgame, rules, board, search.rows, count)
-        return endgame_value(search.endgame, layouts, floor), NO_MOVE
-    tiles = 1 << hand if hand else (2 << rules.tiles) - 2 & ~board.laid
-    bound, chosen = _weigh_tiles(search, board, count, tiles), NO_MOVE
-    next_board, next_lanes = _new_board(), new_lanes()
-    while tiles and bound > floor:
-        tile, best = _take_weakest(search, board, tiles), 0
-        tiles ^= 1 << tile
-        bound -= _bound_of(search.options[board.count, tile, 0], left - 1)
-        for option in search.options[board.count, tile]:
-            value, bar = _bound_of(option, left - 1), max(best, floor - bound)
-            if value <= bar:
-                best = max(best, value)
-                break
-            cell, rotation = placement_of(option)
-            copy_record(next_lanes, lanes)
-            add_tile(codes_at(search.codes), board, cell, tile, rotation, next_lanes)
-            value = recall(table, key_of(next_lanes, 0), key_of(next_lanes, 1), bar)
-            if value == UNKNOWN:
-                copy_record(next_board, board)
-                lay(next_board, cell, tile, rotation)
-                kept = follow(search.rows, count, tile, move_in(option))
-                value = _value(search, next_board, next_lanes, kept, bar, NO_TILE)[0]
-                take_back(search.rows, kept, tile)
-                remember(table, key_of(next_lanes, 0), key_of(next_lanes, 1), left - 1, value, bar)
-            if value > best:
-                best, chosen = value, move_in(option)
-        bound += best
-    return bound, chosen
+@inline
+def _recall_branches(table: TranspositionTable, found: Branches, draws: int) -> int:
+    """As `_bound_branches`, from the table. Asked all at once, its memory answers in parallel."""
+    total = 0
+    while draws:
+        draw, highest = lowest_bit(draws), 0
+        draws &= draws - 1
+        for index in range(found.count[draw]):
+            branch = found.branch[index, draw]
+            value, branch.exact = recall(table, branch.place, branch.check)
+            branch.bound = min(branch.bound, value)
+            highest = max(highest, branch.bound)
+        found.highest[draw] = highest
+        total += highest
+    return total
+
+
+@inline
+def _weakest_draw(found: Branches, draws: int) -> int:
+    """The draw with the worst prospects: it is the quickest to search and the likeliest to fail."""
+    lowest = 1 << 62
+    while draws:
+        draw = lowest_bit(draws)
+        draws &= draws - 1
+        lowest = min(lowest, found.prospect[draw] << 4 | draw)
+    return lowest & 15
+
+
+@inline
+def _next_branch(found: Branches, draw: int, bar: int, order: int) -> int:
+    """The index of the most promising branch that could beat the bar, or -1."""
+    chosen, highest = -1, 0
+    for index in range(found.count[draw]):
+        branch = found.branch[index, draw]
+        promise = select(order == BY_ORDERS, branch.orders * MOVES + branch.move, branch.prospect)
+        promise = select(branch.exact & (order == KNOWN_FIRST), SURE + branch.bound, promise)
+        better = (branch.bound > bar) & (promise > highest)
+        chosen, highest = select(better, index, chosen), select(better, promise, highest)
+    return chosen

@@ -1,120 +1,129 @@
-"""What a layout is worth, going by its shape alone and by which of its positions are filled."""
+"""What a layout is worth, going by its shape alone and by which of its positions are filled.
+
+Its *orders* are the ways to fill the other cells so that each touches a tile. No player wins by
+the layout in more orders than that. Its *prospect* is a guess at the chance of completing it,
+which also allows for forced spaces pulling tiles elsewhere.
+"""
+
+import math
 
 import numpy as np
 
-from simstats.games.tantrix.core.board import MOST_PLACEMENTS, STEP, Board, Placements
+from simstats.games.tantrix.core.board import FORCING_NEIGHBOURS, STEP
 from simstats.games.tantrix.core.tiles import TILES
-from simstats.games.tantrix.loops.rows import (
-    FILLED,
-    MOVE_BITS,
-    MOVES,
-    SHAPE,
-    move_of,
-    position_bit,
-    row_of,
-)
+from simstats.games.tantrix.loops.rows import SHAPE, Row
 from simstats.games.tantrix.loops.shapes import loop_shapes
-from simstats.games.tantrix.patience.exact.endgame import FACTORIAL
-from simstats.games.tantrix.patience.rules import PatienceRules, list_moves
-from simstats.kernel.intrinsics import pointer_to
+from simstats.kernel.intrinsics import count_bits, lowest_bit, pointer_to
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.once import built_once
-from simstats.kernel.records import Array, Record, field, record
+from simstats.kernel.records import Array, Record, address_of, field, record
 
+ORDERS, PROSPECT = 0, 1
 # [tiles left] -> the low bits that a number of orders loses, rounding up, to fit 16 bits
-DROPPED_BITS = np.array([max(int(orders).bit_length() - 16, 0) for orders in FACTORIAL])
+DROPPED_BITS = np.array([max(math.factorial(n).bit_length() - 16, 0) for n in range(TILES + 1)])
+CERTAIN = 0xFFFF  # the prospect of a finished layout; none is 0
+PRECISION = 16
+# [tiles that touch a space] -> the chance, in 256ths, that it does not pull a tile astray. A tile
+# fits about one forced space in four; play is best when the risk is counted double.
+LETS_PASS = np.array([256, 256, 256, 128, 192, 224, 240])
+MOST_SPACES = 32
 
 
 @record
 class ShapeWeights(Record):
-    by_filled: Array = field(np.uint16, 1 << TILES)
+    """One shape's weights, for each connected set of filled positions."""
+
+    touching: Array = field(np.uint16, MOST_SPACES)  # by position, then by space outside the loop
+    by_filled: Array = field(np.uint16, 1 << TILES, 2)  # ORDERS and PROSPECT
 
 
 @record
-class Tally(Record):
-    moves: Placements = field(Placements)
-    by_move: Array = field(np.int64, MOVES)
+class Unrounded(Record):
+    """The weights at full precision, while they are worked out."""
+
+    frontier: Array = field(np.uint16, 1 << TILES)  # the empty positions that touch a connected set
+    orders: Array = field(np.int64, 1 << TILES)
+    prospect: Array = field(np.int64, 1 << TILES)
 
 
 SHAPE_BYTES = ShapeWeights.dtype.itemsize
-OPTIONS = MOST_PLACEMENTS + 1
 _shape_at = pointer_to(ShapeWeights)
 
 
-@built_once
-def connected_orders(tiles: int, colour: int, holes: bool) -> Array:
-    """[shape, filled] -> in how many orders the other cells can be filled, each touching a tile.
+@inline
+def weights_of(weights: int, row: Row) -> ShapeWeights:
+    """Those of a layout's shape, in a table from `shape_weights` at the address `weights`."""
+    return _shape_at(weights + row.column[SHAPE] * SHAPE_BYTES)
 
-    No player wins by a layout in more orders than that.
-    """
+
+@built_once
+def shape_weights(tiles: int, colour: int, holes: bool, forced: bool) -> Array:
+    """A `ShapeWeights` for each shape of loop."""
     shapes = loop_shapes(tiles, colour, holes).one_of_each_shape()
-    table = np.zeros((len(shapes), 1 << TILES), np.uint16)
-    for cells, weights in zip(shapes, table, strict=True):
-        _count_orders(touching_sets(cells, cells), weights)
+    table, unrounded = np.zeros(len(shapes), ShapeWeights.dtype), Unrounded()
+    for index, cells in enumerate(shapes):
+        outside = _touching_sets(np.setdiff1d(np.add.outer(cells, STEP), cells), cells)
+        forcible = outside[np.bitwise_count(outside) >= FORCING_NEIGHBOURS]
+        touching = [*_touching_sets(cells, cells), *forcible]
+        table["touching"][index, : len(touching)] = touching
+        _weigh_shape(address_of(table[index:]), tiles, len(touching) * forced, unrounded)
     return table
 
 
-def touching_sets(spaces: Array, cells: Array) -> Array:
+def _touching_sets(spaces: Array, cells: Array) -> Array:
     """For each space, the set of the positions that touch it."""
-    return (np.subtract.outer(spaces, cells)[..., None] == STEP).any(axis=2) @ (
-        1 << np.arange(len(cells))
-    )
+    adjacent = (np.subtract.outer(spaces, cells)[..., None] == STEP).any(axis=2)
+    return adjacent @ (1 << np.arange(len(cells)))
 
 
 @kernel
-def _count_orders(touching: Array, weights: Array) -> None:
-    everything = (1 << len(touching)) - 1
-    orders = np.zeros(everything + 1, np.int64)
-    orders[everything] = weights[everything] = 1
+def _weigh_shape(address: int, tiles: int, pulling: int, exact: Unrounded) -> None:
+    """Work back from the finished layout. The first `pulling` spaces can pull a tile astray."""
+    shape, everything = _shape_at(address), (1 << tiles) - 1
+    _find_frontiers(shape, tiles, exact.frontier)
+    exact.orders[everything], exact.prospect[everything] = 1, CERTAIN << PRECISION
+    shape.by_filled[everything, ORDERS], shape.by_filled[everything, PROSPECT] = 1, CERTAIN
     for filled in range(everything - 1, 0, -1):
-        total = left = 0
-        for position in range(len(touching)):
-            empty = ~filled >> position & 1
-            total += orders[filled | 1 << position] * (empty & (touching[position] & filled != 0))
-            left += empty
-        orders[filled], weights[filled] = total, -(-total >> DROPPED_BITS[left])
-
-
-@kernel
-def weigh_moves(
-    tally: Tally,
-    weights: int,
-    rules: PatienceRules,
-    board: Board,
-    rows: int,
-    count: int,
-    tile: int,
-    options: Array,
-) -> None:
-    """List a tile's legal moves that some layout has, heaviest first, and end them with a 0.
-
-    A move weighs as much as the layouts that have it. `weights` is the address of their table.
-    """
-    moves, listed = tally.moves, 0
-    list_moves(rules, board, tile, moves)
-    for index in range(moves.count):
-        tally.by_move[move_of(moves.cell[index], moves.rotation[index])] = 0
-    for index in range(count):
-        columns = row_of(rows, index).column
-        shape = _shape_at(weights + columns[SHAPE] * SHAPE_BYTES)
-        weight = shape.by_filled[columns[FILLED] | position_bit(columns[tile])]
-        tally.by_move[columns[tile] & MOVES - 1] += weight
-    for index in range(moves.count):
-        move = move_of(moves.cell[index], moves.rotation[index])
-        if tally.by_move[move]:
-            option = tally.by_move[move] * MOVES + move
-            for place in range(listed):
-                options[place], option = max(options[place], option), min(options[place], option)
-            options[listed] = option
-            listed += 1
-    options[listed] = 0
+        frontier, left = np.int64(exact.frontier[filled]), tiles - count_bits(filled)
+        if frontier == 0:
+            continue
+        orders = assured = at_risk = 0
+        while frontier:
+            position = lowest_bit(frontier)
+            frontier &= frontier - 1
+            is_forced = count_bits(shape.touching[position] & filled) >= FORCING_NEIGHBOURS
+            orders += exact.orders[filled | 1 << position]
+            assured += exact.prospect[filled | 1 << position] * is_forced
+            at_risk += exact.prospect[filled | 1 << position] * (not is_forced)
+        safe = _chance_of_no_pull(shape, tiles, pulling, filled)
+        prospect = (assured + (at_risk * safe >> PRECISION)) // left
+        exact.orders[filled], exact.prospect[filled] = orders, prospect
+        shape.by_filled[filled, ORDERS] = -(-orders >> DROPPED_BITS[left])
+        shape.by_filled[filled, PROSPECT] = max(prospect >> PRECISION, 1)
 
 
 @inline
-def weight_of(option: int) -> int:
-    return option >> MOVE_BITS
+def _find_frontiers(shape: ShapeWeights, tiles: int, frontiers: Array) -> None:
+    """A set that is not connected gets an empty one."""
+    for filled in range(1 << tiles):
+        frontiers[filled] = 0
+    for position in range(tiles):
+        frontiers[1 << position] = shape.touching[position]
+    for filled in range(1 << tiles):
+        untried = np.int64(frontiers[filled])
+        while untried:
+            position = lowest_bit(untried)
+            untried &= untried - 1
+            grown = filled | 1 << position
+            frontiers[grown] = (frontiers[filled] | shape.touching[position]) & ~grown
 
 
 @inline
-def move_in(option: int) -> int:
-    return option & MOVES - 1
+def _chance_of_no_pull(shape: ShapeWeights, tiles: int, pulling: int, filled: int) -> int:
+    safe = 1 << PRECISION
+    for space in range(tiles, pulling):
+        safe = safe * LETS_PASS[count_bits(shape.touching[space] & filled)] >> 8
+    for position in range(min(tiles, pulling)):
+        is_empty = ~filled >> position & 1
+        safe = safe * LETS_PASS[count_bits(shape.touching[position] & filled) * is_empty] >> 8
+    return safe

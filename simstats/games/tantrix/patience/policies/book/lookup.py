@@ -1,7 +1,7 @@
-"""A policy's early moves, worked out once for every board that its own play can reach.
+"""Finding a move in an opening book, which holds every early position of a policy's own play.
 
-A board goes by its key. The tile in hand and the move go by their ranks among their rivals, when
-those are sorted by key too, so nothing depends on how the board is turned, mirrored or coloured.
+A position goes by its key. The draw and the move go by their ranks among their rivals, when those
+are sorted by key too, so nothing depends on how the board is turned, mirrored or coloured.
 """
 
 import numpy as np
@@ -17,41 +17,54 @@ from simstats.games.tantrix.patience.exact.keys import (
     codes_at,
     codes_for,
     find_lanes,
-    key_of,
+    key_holding,
     new_lanes,
 )
 from simstats.games.tantrix.patience.policies.book.storage import OpeningBook
 from simstats.games.tantrix.patience.rules import PatienceRules, PatienceView
 from simstats.kernel.intrinsics import array_at, copy_record, scratch
 from simstats.kernel.jit import inline, kernel
-from simstats.kernel.records import Array, Record, address_of, field, record
+from simstats.kernel.records import Array, Record, field, pointer, record
 
 NOT_IN_BOOK = -1
 
 
 @record
 class BookIndex(Record):
+    """A kernel's handle on an `OpeningBook`."""
+
+    peek: int = field()  # the one that the book was written for
     depth: int = field()
     shift: int = field()
     count: int = field()
-    keys: int = field()  # addresses
-    ranks: int = field()
-    codes: int = field()
-
-
-@record
-class Keys(Record):
-    key: Array = field(np.int64, MOST_PLACEMENTS)
-
-
-new_keys = scratch(Keys)
+    keys: int = pointer()
+    ranks: int = pointer()
+    codes: int = pointer()
 
 
 def open_book(book: BookIndex, contents: OpeningBook, rules: PatienceRules) -> None:
-    """The caller keeps the contents alive."""
+    """Point a handle at a book that was written for these rules."""
     book.depth, book.shift, book.count = contents.depth, contents.shift, len(contents.keys)
-    book.keys, book.ranks = address_of(contents.keys), address_of(contents.ranks)
-    book.codes = address_of(codes_for(rules.tiles, rules.colour))
+    book.keys, book.ranks = contents.keys, contents.ranks
+    book.peek, book.codes = rules.peek, codes_for(rules.tiles, rules.colour)
+
+
+@record
+class MoveKeys(Record):
+    """The key of the position after each move."""
+
+    key: Array = field(np.int64, MOST_PLACEMENTS)
+
+
+new_move_keys = scratch(MoveKeys)
+
+
+@inline
+def hand_and_draw(view: PatienceView, peek: int) -> tuple[int, int]:
+    """A decision as the search sees it. With no next tile in view, the tile to lay is the draw."""
+    if peek and view.coming[0]:
+        return view.tile, int(view.coming[0])
+    return 0, view.tile
 
 
 @kernel
@@ -59,14 +72,16 @@ def look_up(book: BookIndex, view: PatienceView) -> int:
     """The index of the move to make, or `NOT_IN_BOOK`."""
     if view.board.count > book.depth:
         return NOT_IN_BOOK
-    codes, lanes, after = codes_at(book.codes), new_lanes(), new_keys()
+    codes, lanes, after = codes_at(book.codes), new_lanes(), new_move_keys()
+    hand, draw = hand_and_draw(view, book.peek)
     find_lanes(codes, view.board, lanes)
-    entry = _find(array_at(book.keys, book.count, np.int64), key_of(lanes, 0) >> book.shift)
+    key = key_holding(codes, lanes, hand)[0] >> book.shift
+    entry = _find(array_at(book.keys, book.count, np.int64), key)
     if entry == NOT_IN_BOOK:
         return NOT_IN_BOOK
     ranks = array_at(book.ranks + entry * TILES, TILES, np.uint8)
-    rank = ranks[tile_rank(codes, lanes, view.stacked, view.tile)]
-    key_moves(codes, view.board, lanes, view.tile, view.moves, after)
+    rank = ranks[draw_rank(codes, lanes, hand, view.stacked, draw)]
+    key_moves(codes, view.board, lanes, hand, draw, view.moves, after)
     for index in range(view.moves.count):
         if move_rank(after, view.moves.count, index) == rank:
             return index
@@ -83,35 +98,43 @@ def _find(keys: Array, key: int) -> int:
 
 
 @inline
-def _key_holding(codes: Codes, lanes: Lanes, tile: int) -> int:
-    holding = new_lanes()
+def _key_drawing(codes: Codes, lanes: Lanes, hand: int, draw: int) -> int:
+    drawn = new_lanes()
     for lane in range(LANES):
-        holding.sum[lane] = lanes.sum[lane] + codes.tile[tile, lane]
-    return key_of(holding, 0)
+        drawn.sum[lane] = lanes.sum[lane] + codes.tile[draw, lane]
+    return key_holding(codes, drawn, hand)[0]
 
 
 @kernel
-def tile_rank(codes: Codes, lanes: Lanes, unlaid: int, tile: int) -> int:
-    own, rank = _key_holding(codes, lanes, tile), 0
+def draw_rank(codes: Codes, lanes: Lanes, hand: int, draws: int, draw: int) -> int:
+    """How many of a set of draws have a lower key than this one."""
+    own, rank = _key_drawing(codes, lanes, hand, draw), 0
     for other in range(1, TILES + 1):
-        rank += unlaid >> other & (_key_holding(codes, lanes, other) < own)
+        if draws >> other & 1:
+            rank += _key_drawing(codes, lanes, hand, other) < own
     return rank
 
 
 @kernel
 def key_moves(
-    codes: Codes, board: Board, lanes: Lanes, tile: int, moves: Placements, after: Keys
+    codes: Codes,
+    board: Board,
+    lanes: Lanes,
+    hand: int,
+    draw: int,
+    moves: Placements,
+    after: MoveKeys,
 ) -> None:
-    """The key of the board after each move."""
     next_lanes = new_lanes()
+    tile, next_hand = (hand, draw) if hand else (draw, hand)
     for index in range(moves.count):
         copy_record(next_lanes, lanes)
         add_tile(codes, board, moves.cell[index], tile, moves.rotation[index], next_lanes)
-        after.key[index] = key_of(next_lanes, 0)
+        after.key[index] = key_holding(codes, next_lanes, next_hand)[0]
 
 
 @inline
-def move_rank(after: Keys, count: int, index: int) -> int:
+def move_rank(after: MoveKeys, count: int, index: int) -> int:
     """From 1, as 0 stands for no move."""
     rank = 1
     for other in range(count):

@@ -1,4 +1,4 @@
-"""The contents of a book of early moves, and the file that holds them."""
+"""The contents of an opening book, and the file that holds them."""
 
 import io
 import lzma
@@ -14,14 +14,16 @@ LEAST_KEY_BITS = 40
 
 @dataclass(frozen=True)
 class OpeningBook:
+    """A move for each draw at each of a policy's early positions, as `lookup` describes."""
+
     depth: int  # the most tiles on any of its boards
     shift: int  # the low bits that the keys have lost
-    keys: Array  # int64 [board], rising
-    ranks: Array  # uint8 [board, rank of the tile in hand] -> rank of the move
+    keys: Array  # int64 [position], rising
+    ranks: Array  # uint8 [position, rank of the draw] -> rank of the move
 
 
-def bind(depth: int, keys: Array, ranks: Array) -> OpeningBook:
-    """Sort the boards, and cut their keys as short as still tells them apart."""
+def make_book(depth: int, keys: Array, ranks: Array) -> OpeningBook:
+    """Sort the positions, and cut their keys as short as still tells them apart."""
     order = np.argsort(keys)
     shift = next(
         shift for shift in range(64 - LEAST_KEY_BITS, -1, -1) if np.diff(keys[order] >> shift).all()

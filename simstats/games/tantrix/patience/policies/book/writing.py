@@ -1,6 +1,7 @@
-"""Writing a book: following a policy through every order of the first tiles."""
+"""Writing an opening book: following a policy through every order of the first tiles."""
 
 from collections.abc import Callable, Iterable
+from itertools import permutations, product
 
 import numpy as np
 
@@ -11,40 +12,43 @@ from simstats.games.tantrix.patience.exact.keys import (
     Codes,
     codes_for,
     find_lanes,
-    key_of,
+    key_holding,
     new_lanes,
 )
 from simstats.games.tantrix.patience.policies.book.lookup import (
+    draw_rank,
     index_of,
     key_moves,
     move_rank,
-    new_keys,
-    tile_rank,
+    new_move_keys,
 )
-from simstats.games.tantrix.patience.policies.book.storage import OpeningBook, bind
+from simstats.games.tantrix.patience.policies.book.storage import OpeningBook, make_book
 from simstats.games.tantrix.patience.rules import PatienceRules, list_moves
 from simstats.kernel.intrinsics import scratch
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.records import Array
 
-# A *path* is the moves that made a board, in order, each as move * TILE_SLOTS + tile.
+# A *path* is a position: the tile in hand or 0, then each move made, as move * TILE_SLOTS + tile.
 TILE_SLOTS = TILES + 2
-# Given paths [board, step], it returns [board, tile] -> the move to make, or NO_MOVE.
+HAND = 0
+# Given paths [position, step], it returns [position, draw] -> the move to make, or NO_MOVE.
 Chooser = Callable[[Array], Array]
 
 new_board, _new_moves = scratch(Board), scratch(Placements)
 
 
 def write_book(rules: PatienceRules, depth: int, choose: Chooser) -> OpeningBook:
-    """The moves for every board of up to `depth` tiles."""
+    """The moves for every position of up to `depth` tiles."""
     nothing = np.zeros(0, np.int64), np.zeros((0, TILES), np.uint8)
     keys, ranks = zip(nothing, *_levels(rules, depth, choose), strict=True)
-    return bind(depth, np.concatenate(keys), np.concatenate(ranks))
+    return make_book(depth, np.concatenate(keys), np.concatenate(ranks))
 
 
 def _levels(rules: PatienceRules, depth: int, choose: Chooser) -> Iterable[tuple[Array, Array]]:
     codes = codes_for(rules.tiles, rules.colour)
-    paths = move_of(CENTRE, 0) * TILE_SLOTS + np.arange(1, rules.tiles + 1)[:, None]
+    tiles = range(1, rules.tiles + 1)
+    starts = permutations(tiles, 2) if rules.peek else product(tiles, [0])
+    paths = np.array([(hand, move_of(CENTRE, 0) * TILE_SLOTS + first) for first, hand in starts])
     for laid in range(1, depth + 1):
         keys = np.zeros(len(paths), np.int64)
         _key_paths(codes, paths, keys)
@@ -54,8 +58,10 @@ def _levels(rules: PatienceRules, depth: int, choose: Chooser) -> Iterable[tuple
         _rank_moves(rules, codes, paths, moves, ranks)
         yield keys, ranks
         if laid < depth:
-            board, tile = np.nonzero(moves != NO_MOVE)
-            paths = np.column_stack([paths[board], moves[board, tile] * TILE_SLOTS + tile])
+            position, draw = np.nonzero(moves != NO_MOVE)
+            paths = paths[position]
+            tile, hand = (paths[:, HAND], draw) if rules.peek else (draw, paths[:, HAND])
+            paths = np.column_stack([hand, paths[:, 1:], moves[position, draw] * TILE_SLOTS + tile])
 
 
 def no_moves(paths: Array) -> Array:
@@ -66,7 +72,7 @@ def no_moves(paths: Array) -> Array:
 @inline
 def lay_path(board: Board, path: Array) -> None:
     clear_board(board)
-    for step in path:
+    for step in path[1:]:
         cell, rotation = placement_of(step // TILE_SLOTS)
         lay(board, cell, step % TILE_SLOTS, rotation)
 
@@ -77,21 +83,23 @@ def _key_paths(codes: Codes, paths: Array, keys: Array) -> None:
     for entry in range(len(paths)):
         lay_path(board, paths[entry])
         find_lanes(codes, board, lanes)
-        keys[entry] = key_of(lanes, 0)
+        keys[entry] = key_holding(codes, lanes, paths[entry, HAND])[0]
 
 
 @kernel
 def _rank_moves(
     rules: PatienceRules, codes: Codes, paths: Array, chosen: Array, ranks: Array
 ) -> None:
-    board, lanes, moves, after = new_board(), new_lanes(), _new_moves(), new_keys()
+    board, lanes, moves, after = new_board(), new_lanes(), _new_moves(), new_move_keys()
     for entry in range(len(paths)):
         lay_path(board, paths[entry])
         find_lanes(codes, board, lanes)
-        for tile in range(1, rules.tiles + 1):
-            if chosen[entry, tile] != NO_MOVE:
-                list_moves(rules, board, tile, moves)
-                key_moves(codes, board, lanes, tile, moves, after)
-                place = tile_rank(codes, lanes, (2 << rules.tiles) - 2 & ~board.laid, tile)
-                index = index_of(moves, chosen[entry, tile])
+        hand = paths[entry, HAND]
+        draws = (2 << rules.tiles) - 2 & ~board.laid & ~(1 << hand)
+        for draw in range(1, rules.tiles + 1):
+            if chosen[entry, draw] != NO_MOVE:
+                list_moves(rules, board, hand if hand else draw, moves)
+                key_moves(codes, board, lanes, hand, draw, moves, after)
+                place = draw_rank(codes, lanes, hand, draws, draw)
+                index = index_of(moves, chosen[entry, draw])
                 ranks[entry, place] = move_rank(after, moves.count, index)

@@ -7,16 +7,19 @@ from simstats.errors import InputError
 from simstats.game.contract import Effort
 from simstats.game.options import Rules
 from simstats.games.tantrix.core.tiles import TILES
+from simstats.games.tantrix.patience.exact.keys import codes_at, find_lanes, new_lanes
 from simstats.games.tantrix.patience.exact.search import (
     Expectimax,
-    best_move,
+    expectimax,
     list_rows,
     new_pool,
     new_search,
 )
+from simstats.games.tantrix.patience.exact.solver import MOST_PEEK
 from simstats.games.tantrix.patience.policies.book.lookup import (
     NOT_IN_BOOK,
     BookIndex,
+    hand_and_draw,
     index_of,
     look_up,
     open_book,
@@ -27,7 +30,7 @@ from simstats.games.tantrix.patience.rules import PatienceView
 from simstats.kernel.intrinsics import pointer_to
 from simstats.kernel.jit import kernel
 from simstats.kernel.once import built_once
-from simstats.kernel.records import Record, address_of, field, record
+from simstats.kernel.records import Record, field, pointer, record
 from simstats.solving.transpositions import new_table
 
 BOOKS = Path(__file__).parent / "books"
@@ -37,58 +40,65 @@ SOLVING_BYTES = 32  # times four for each tile
 
 
 @record
-class Player(Record):
+class PerfectPlayer(Record):
+    """The workspace of `perfect`."""
+
     book: BookIndex = field(BookIndex)
-    search: int = field()
+    search: int = pointer()
 
 
-_player_at, _search_at = pointer_to(Player), pointer_to(Expectimax)
+_player_at, _search_at = pointer_to(PerfectPlayer), pointer_to(Expectimax)
 
 
 @kernel
 def perfect(view: PatienceView) -> int:
+    """A move with the highest chance of winning."""
     if view.moves.count == 1:
         return 0
     player = _player_at(view.workspace)
     index = look_up(player.book, view)
     if index != NOT_IN_BOOK:
         return index
-    search = _search_at(player.search)
-    move = best_move(search, view.board, list_rows(search, view.board), view.tile)
-    return index_of(view.moves, move)
+    search, lanes = _search_at(player.search), new_lanes()
+    find_lanes(codes_at(search.codes), view.board, lanes)
+    hand, draw = hand_and_draw(view, view.rules.peek)
+    count = list_rows(search, view.board)
+    return index_of(view.moves, expectimax(search, view.board, lanes, count, hand, 0, draw)[1])
 
 
-def workspace(rules: Rules) -> Player:
-    if rules["peek"]:
+def workspace(rules: Rules) -> PerfectPlayer:
+    """One thread's book and search."""
+    if rules["peek"] > MOST_PEEK:
         raise InputError(
-            "perfect plays with a hidden stack, so peek must be 0."
+            "perfect plays with peek at 0 or 1."
             " Try planner, or clairvoyant with the whole stack in view."
         )
-    contents = _book(rules["tiles"], rules["colour"], rules["forced"], rules["holes"])
-    player, search = Player(), new_search(rules, new_table(PLAYING_BYTES))
-    open_book(player.book, contents, search.rules)
-    player.search, player.kept = address_of(search), (search, contents)
+    contents = _book(*(rules[name] for name in ("tiles", "colour", "forced", "holes", "peek")))
+    player, search = PerfectPlayer(), new_search(rules, new_table(PLAYING_BYTES))
+    open_book(player.book, contents, search.scales.rules)
+    player.search = search
     return player
 
 
-def book_path(holes: bool) -> Path:
-    return BOOKS / ("holes-allowed.xz" if holes else "holes-banned.xz")
+def book_path(holes: bool, peek: int) -> Path:
+    """Where the package keeps a book of the 14-tile game."""
+    return BOOKS / f"holes-{'allowed' if holes else 'banned'}{'-peek' if peek else ''}.xz"
 
 
 @built_once
-def _book(tiles: int, colour: str, forced: bool, holes: bool) -> OpeningBook:
+def _book(tiles: int, colour: str, forced: bool, holes: bool, peek: int) -> OpeningBook:
     if tiles <= MOST_TILES_ON_THE_SPOT:
-        rules = {"tiles": tiles, "colour": colour, "forced": forced, "holes": holes, "peek": 0}
+        rules = {"tiles": tiles, "colour": colour, "forced": forced, "holes": holes, "peek": peek}
         return write_best_book(new_pool(rules, 1, new_table(SOLVING_BYTES * 4**tiles)), Effort())
     if tiles != TILES or not forced:
         raise InputError(
-            f"perfect has no table of early moves for these rules. It plays up to"
+            f"perfect has no opening book for these rules. It plays up to"
             f" {MOST_TILES_ON_THE_SPOT} tiles, or {TILES} with forced spaces. Try planner."
         )
     try:
-        return load_book(book_path(holes))
+        return load_book(book_path(holes, peek))
     except (OSError, lzma.LZMAError):
         raise InputError(
-            f"The table of early moves {book_path(holes)} is missing or damaged."
+            f"The opening book {book_path(holes, peek)} is missing or damaged."
             " Install simstats again, or try planner."
         ) from None

@@ -8,35 +8,34 @@ they are few and compact. The first moves are worked out once, as a book.
 import numpy as np
 
 from simstats.game.options import Rules
-from simstats.games.tantrix.core.board import Board, lay
+from simstats.games.tantrix.core.board import MOST_PLACEMENTS, Board, lay
 from simstats.games.tantrix.core.tiles import TILES
 from simstats.games.tantrix.loops.catalogue import catalogue, catalogue_at
 from simstats.games.tantrix.loops.listing import list_all
 from simstats.games.tantrix.loops.rows import (
     MOST_ROWS,
+    MOVE_BITS,
+    MOVES,
     NO_MOVE,
     empty_rows,
     follow,
     placement_of,
     take_back,
 )
+from simstats.games.tantrix.patience.exact.branches import Branches, Scales, weigh_hidden
 from simstats.games.tantrix.patience.exact.endgame import (
     FACTORIAL,
+    NEXT_IN_QUEUE,
+    NO_HAND,
     QUEUE_BITS,
     Endgame,
+    Shortlists,
     endgame_value,
-    first_stage,
     set_up,
     value_knowing,
 )
-from simstats.games.tantrix.patience.exact.lattice import LAST_TILES
-from simstats.games.tantrix.patience.exact.weights import (
-    OPTIONS,
-    Tally,
-    move_in,
-    weigh_moves,
-    weight_of,
-)
+from simstats.games.tantrix.patience.exact.lattice import LAST_TILES, Lattice
+from simstats.games.tantrix.patience.exact.weights import CERTAIN, shape_weights
 from simstats.games.tantrix.patience.policies.book.lookup import (
     NOT_IN_BOOK,
     BookIndex,
@@ -51,12 +50,11 @@ from simstats.games.tantrix.patience.policies.book.writing import (
     no_moves,
     write_book,
 )
-from simstats.games.tantrix.patience.policies.loop.prospects import CERTAIN, prospects
-from simstats.games.tantrix.patience.rules import PatienceRules, PatienceView, set_rules
+from simstats.games.tantrix.patience.rules import PatienceView, set_rules
 from simstats.kernel.intrinsics import copy_record, count_bits, lowest_bit, pointer_to
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.once import built_once
-from simstats.kernel.records import Array, Record, address_of, field, record
+from simstats.kernel.records import Array, Record, field, pointer, record
 
 BOOK_DEPTH = 3
 HOLES_COUNT_FROM = 9  # tiles still to lay
@@ -64,21 +62,22 @@ MOST_KNOWN = 4  # coming tiles that the look-ahead follows
 WIDTH = 4  # moves tried for each tile,
 NARROWING = 4  # of those that weigh at least this fraction of the heaviest
 EVEN_CHANCE = CERTAIN // 5  # the sum of prospects that is taken for a chance of one half
-NEXT_TILE = (1 << QUEUE_BITS) - 1
 WITHOUT_HOLES, ALL_WINNING = 0, 1
 
 
 @record
 class Planner(Record):
-    rules: PatienceRules = field(PatienceRules)
+    """The workspace of `planner`."""
+
     book: BookIndex = field(BookIndex)
-    loops: Array = field(np.int64, 2)  # addresses, by WITHOUT_HOLES or ALL_WINNING
-    prospects: Array = field(np.int64, 2)
-    weights: int = field()  # the prospects that go with the rows
-    rows: int = field()
-    tally: Tally = field(Tally)
+    loops: Array = pointer(2)  # by WITHOUT_HOLES or ALL_WINNING
+    weights: Array = pointer(2)
+    scales: Scales = field(Scales)
+    branches: Branches = field(Branches)
+    lattice: Lattice = field(Lattice)
     endgame: Endgame = field(Endgame)
-    options: Array = field(np.int64, TILES, OPTIONS)  # by tiles laid
+    shortlists: Shortlists = field(Shortlists)
+    options: Array = field(np.int64, TILES, MOST_PLACEMENTS + 1)  # by tiles laid; see `_weigh`
 
 
 _planner_at = pointer_to(Planner)
@@ -108,19 +107,18 @@ def planner(view: PatienceView) -> int:
 def workspace(rules: Rules) -> Planner:
     settings = rules["tiles"], rules["colour"], rules["forced"], rules["holes"]
     own, contents = _new_planner(*settings), _book(*settings)
-    open_book(own.book, contents, own.rules)
+    open_book(own.book, contents, own.scales.rules)
     return own
 
 
 def _new_planner(tiles: int, colour: str, forced: bool, holes: bool) -> Planner:
     own = Planner()
     rules = {"tiles": tiles, "colour": colour, "forced": forced, "holes": holes, "peek": 0}
-    set_rules(own.rules, rules, loop=True)
-    for kind, with_holes in ((WITHOUT_HOLES, False), (ALL_WINNING, holes)):
-        own.loops[kind] = address_of(catalogue(tiles, own.rules.colour, with_holes))
-        own.prospects[kind] = address_of(prospects(tiles, own.rules.colour, with_holes, forced))
-    own.kept = empty_rows(MOST_ROWS)
-    own.rows = address_of(own.kept)
+    set_rules(own.scales.rules, rules, loop=True)
+    loops = [(tiles, own.scales.rules.colour, with_holes) for with_holes in (False, holes)]
+    own.loops = [catalogue(*each) for each in loops]
+    own.weights = [shape_weights(*each, forced) for each in loops]
+    own.scales.rows = empty_rows(MOST_ROWS)
     return own
 
 
@@ -135,7 +133,7 @@ def _book(tiles: int, colour: str, forced: bool, holes: bool) -> OpeningBook:
         return moves
 
     depth = min(BOOK_DEPTH, tiles - HOLES_COUNT_FROM - 1)
-    return write_book(own.rules, depth, choose)
+    return write_book(own.scales.rules, depth, choose)
 
 
 @kernel
@@ -143,22 +141,39 @@ def _choose_moves(own: Planner, path: Array, moves: Array) -> None:
     board = new_board()
     lay_path(board, path)
     count = _list(own, board, WITHOUT_HOLES)
-    for tile in range(1, own.rules.tiles + 1):
+    for tile in range(1, own.scales.rules.tiles + 1):
         if not board.laid >> tile & 1:
             moves[tile] = _judge(own, board, count, tile, 0, 1)[1]
 
 
 @kernel
 def _list(own: Planner, board: Board, kind: int) -> int:
-    own.weights = own.prospects[kind]
-    return list_all(catalogue_at(own.loops[kind]), board, own.rows)
+    own.scales.weights = own.weights[kind]
+    return list_all(catalogue_at(own.loops[kind]), board, own.scales.rows)
 
 
 @inline
 def _weigh(own: Planner, board: Board, count: int, tile: int) -> Array:
-    options = own.options[board.count]
-    weigh_moves(own.tally, own.weights, own.rules, board, own.rows, count, tile, options)
+    """A tile's moves, each as its prospect * MOVES + the move: the best first, and a 0 last."""
+    options, found = own.options[board.count], own.branches
+    weigh_hidden(own.scales, board, count, tile, found)
+    for index in range(found.count[tile]):
+        option = found.branch[index, tile].prospect * MOVES + found.branch[index, tile].move
+        for place in range(index):
+            options[place], option = max(options[place], option), min(options[place], option)
+        options[index] = option
+    options[found.count[tile]] = 0
     return options
+
+
+@inline
+def _weight_of(option: int) -> int:
+    return option >> MOVE_BITS
+
+
+@inline
+def _move_in(option: int) -> int:
+    return option & MOVES - 1
 
 
 @inline
@@ -167,7 +182,7 @@ def _make(own: Planner, board: Board, count: int, tile: int, option: int, after:
     cell, rotation = placement_of(option)
     copy_record(after, board)
     lay(after, cell, tile, rotation)
-    return follow(own.rows, count, tile, move_in(option))
+    return follow(own.scales.rows, count, tile, _move_in(option))
 
 
 @kernel
@@ -176,29 +191,33 @@ def _judge(
 ) -> tuple[int, int]:
     """The best move's rough chance and the move, looking past the queue and `draws` more tiles."""
     options = _weigh(own, board, count, tile)
-    heaviest = weight_of(options[0])
+    heaviest = _weight_of(options[0])
     if heaviest == 0 or (queue == 0 and draws == 0):
-        return CERTAIN * heaviest // (heaviest + EVEN_CHANCE), move_in(options[0])
+        return CERTAIN * heaviest // (heaviest + EVEN_CHANCE), _move_in(options[0])
     after, best, chosen = new_board(), -1, NO_MOVE
     for option in options[:WIDTH]:
-        if weight_of(option) * NARROWING < heaviest:
+        if _weight_of(option) * NARROWING < heaviest:
             break
         kept, total = _make(own, board, count, tile, option, after), 0
-        coming = 1 << (queue & NEXT_TILE) if queue else (2 << own.rules.tiles) - 2 & ~after.laid
+        coming = (
+            1 << (queue & NEXT_IN_QUEUE)
+            if queue
+            else (2 << own.scales.rules.tiles) - 2 & ~after.laid
+        )
         choices, later = count_bits(coming), draws - (queue == 0)
         while coming:
             total += _judge(own, after, kept, lowest_bit(coming), queue >> QUEUE_BITS, later)[0]
             coming &= coming - 1
-        take_back(own.rows, kept, tile)
+        take_back(own.scales.rows, kept, tile)
         if total // choices > best:
-            best, chosen = total // choices, move_in(option)
+            best, chosen = total // choices, _move_in(option)
     return best, chosen
 
 
 @inline
 def _finish(own: Planner, view: PatienceView) -> int:
     """The best move when at most `LAST_TILES` follow the one in hand."""
-    queue = known = 0
+    game, queue, known = own.endgame, 0, 0
     while view.coming[known]:
         earlier = view.stacked & (1 << view.coming[known]) - 1
         queue |= count_bits(earlier) + 1 << known * QUEUE_BITS
@@ -208,12 +227,12 @@ def _finish(own: Planner, view: PatienceView) -> int:
         if option == 0 or best == FACTORIAL[count_bits(view.stacked) - known]:
             break
         kept = _make(own, view.board, count, view.tile, option, after)
-        layouts = set_up(own.endgame, own.rules, after, own.rows, kept)
-        take_back(own.rows, kept, view.tile)
+        set_up(game, own.lattice, own.scales.rules, after, own.scales.rows, kept)
+        take_back(own.scales.rows, kept, view.tile)
         if queue:
-            value = value_knowing(own.endgame, first_stage(own.endgame), layouts, queue)
+            value = value_knowing(game, game.stage, game.layouts, queue)
         else:
-            value = endgame_value(own.endgame, layouts, best)
+            value = endgame_value(game, own.shortlists, game.stage, game.layouts, NO_HAND, best)
         if value > best:
-            best, chosen = value, move_in(option)
+            best, chosen = value, _move_in(option)
     return chosen

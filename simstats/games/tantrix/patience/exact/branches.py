@@ -1,0 +1,161 @@
+"""The branches of a position, each weighed by the layouts that it leaves.
+
+A *draw* is the tile that comes into sight next. With the stack hidden it is the tile to lay, and
+its branches are its own moves. With a peek it is the tile after the one in hand, and its branches
+are the moves of the tile in hand.
+"""
+
+import numpy as np
+
+from simstats.games.tantrix.core.board import (
+    FORCING_NEIGHBOURS,
+    MOST_PLACEMENTS,
+    Board,
+    Placements,
+    lay,
+)
+from simstats.games.tantrix.loops.rows import (
+    COLUMNS,
+    FILLED,
+    MOVE_BITS,
+    MOVES,
+    move_of,
+    placement_of,
+    position_bit,
+    row_of,
+)
+from simstats.games.tantrix.patience.exact.lattice import PULLED
+from simstats.games.tantrix.patience.exact.weights import (
+    ORDERS,
+    PROSPECT,
+    ShapeWeights,
+    weights_of,
+)
+from simstats.games.tantrix.patience.rules import PatienceRules, list_moves
+from simstats.kernel.intrinsics import copy_record, count_bits, lowest_bit, natural
+from simstats.kernel.jit import inline, kernel
+from simstats.kernel.records import Array, Record, field, pointer, record
+
+ANY_SET = (1 << 14) - 1
+
+
+@record
+class Branch(Record):
+    """A move after a draw. The search fills in what follows the weights."""
+
+    move: int = field()
+    orders: int = field()  # the weights of its layouts, summed
+    prospect: int = field()
+    bound: int = field()  # its value is at most this
+    exact: bool = field(np.bool_)  # and is just this
+    place: int = field()  # the key of the position that it leads to
+    check: int = field()
+
+
+@record
+class Branches(Record):
+    """All the branches of one position."""
+
+    count: Array = field(np.uint8, COLUMNS)  # by draw
+    highest: Array = field(np.int64, COLUMNS)  # by draw: the highest bound
+    prospect: Array = field(np.int64, COLUMNS)  # by draw: of all its branches together
+    branch: Array = field(Branch, MOST_PLACEMENTS, COLUMNS)  # [index, draw]
+
+
+@record
+class Scales(Record):
+    """The layouts that extend a board, and the means of weighing them."""
+
+    rules: PatienceRules = field(PatienceRules)
+    rows: int = pointer()
+    weights: int = pointer()  # from `shape_weights`
+    moves: Placements = field(Placements)
+    by_move: Array = field(np.int64, MOVES, 2)  # ORDERS and PROSPECT
+    number: Array = field(np.uint8, MOVES)  # by move of the tile in hand: its index plus 1, or 0
+    pulled: Array = field(np.uint16, MOST_PLACEMENTS)  # by index: `_pulled_tiles` after the move
+    after: Board = field(Board)
+
+
+@kernel
+def weigh_hidden(scales: Scales, board: Board, count: int, draw: int, found: Branches) -> None:
+    """List the legal moves of one draw that any of the first `count` layouts has."""
+    moves, by_move, listed = scales.moves, scales.by_move, 0
+    list_moves(scales.rules, board, draw, moves)
+    for index in range(moves.count):
+        move = move_of(moves.cell[index], moves.rotation[index])
+        by_move[move, ORDERS] = by_move[move, PROSPECT] = 0
+    for index in range(count):
+        row = row_of(scales.rows, index)
+        shape, entry = weights_of(scales.weights, row), row.column[draw]
+        filled = (row.column[FILLED] | position_bit(entry)) & ANY_SET
+        by_move[entry & MOVES - 1, ORDERS] += shape.by_filled[filled, ORDERS]
+        by_move[entry & MOVES - 1, PROSPECT] += shape.by_filled[filled, PROSPECT]
+    for index in range(moves.count):
+        branch = found.branch[listed, draw]
+        move = branch.move = move_of(moves.cell[index], moves.rotation[index])
+        branch.orders, branch.prospect = by_move[move, ORDERS], by_move[move, PROSPECT]
+        listed += branch.orders != 0
+    found.count[draw] = listed
+
+
+@kernel
+def weigh_peeking(
+    scales: Scales, board: Board, count: int, hand: int, draws: int, found: Branches
+) -> None:
+    """List the hand's moves for a set of draws. A layout counts if it lets the draw be laid too."""
+    listed, hand_is_pulled = 0, _pulled_tiles(scales.rules, board) >> hand & 1
+    for index in range(count):
+        row = row_of(scales.rows, index)
+        shape, entry = weights_of(scales.weights, row), row.column[hand]
+        if not _may_go(shape, row.column[FILLED], entry, hand_is_pulled):
+            continue
+        move, filled = entry & MOVES - 1, row.column[FILLED] | position_bit(entry)
+        if scales.number[move] == 0:
+            _open_branches(scales, board, hand, move, listed, found)
+            listed = scales.number[move] = listed + 1
+        number, waiting = natural(np.int64(scales.number[move]) - 1), draws
+        pulled = np.int64(scales.pulled[number])
+        while waiting:
+            draw = lowest_bit(waiting)
+            waiting &= waiting - 1
+            branch, entry = found.branch[number, draw], row.column[draw]
+            legal = _may_go(shape, filled, entry, pulled >> draw & 1)
+            both_filled = (filled | position_bit(entry)) * legal & ANY_SET  # none weighs nothing
+            branch.orders += shape.by_filled[both_filled, ORDERS]
+            branch.prospect += shape.by_filled[both_filled, PROSPECT]
+    for index in range(listed):
+        scales.number[found.branch[index, hand].move] = 0
+    for draw in range(COLUMNS):
+        found.count[draw] = listed
+
+
+@inline
+def _open_branches(
+    scales: Scales, board: Board, hand: int, move: int, index: int, found: Branches
+) -> None:
+    cell, rotation = placement_of(move)
+    copy_record(scales.after, board)
+    lay(scales.after, cell, hand, rotation)
+    scales.pulled[index] = _pulled_tiles(scales.rules, scales.after)
+    unlaid = (2 << scales.rules.tiles) - 2 & ~board.laid
+    while unlaid:
+        branch = found.branch[index, lowest_bit(unlaid)]
+        unlaid &= unlaid - 1
+        branch.move, branch.orders, branch.prospect = move, 0, 0
+
+
+@inline
+def _pulled_tiles(rules: PatienceRules, board: Board) -> int:
+    """The set of the tiles that would have to go into a forced space."""
+    pulled, spaces = 0, board.forced * rules.forced
+    while spaces:
+        pulled |= PULLED[board.pattern_in[lowest_bit(spaces)]]
+        spaces &= spaces - 1
+    return pulled
+
+
+@inline
+def _may_go(shape: ShapeWeights, filled: int, entry: int, is_pulled: int) -> bool:
+    """Whether a tile may go to its cell: that must touch a tile, and be forced if it is pulled."""
+    neighbours = count_bits(shape.touching[entry >> MOVE_BITS & 15] & filled)
+    return neighbours > is_pulled * (FORCING_NEIGHBOURS - 1)
