@@ -112,8 +112,8 @@ def _by_label(define: Define) -> Iterator[tuple[str, Definition]]:
     if isinstance(define, Mapping):
         yield from ((str(label), each) for label, each in define.items())
         return
-    is_list = isinstance(define, list | tuple)
-    for each in define if is_list else [define] * (define is not None):
+    listed: Sequence[Any] = define if isinstance(define, list | tuple) else [define]
+    for each in () if define is None else listed:
         if callable(each) and getattr(each, "__name__", "").isidentifier():
             yield each.__name__, each
         elif isinstance(each, str) and (found := NAMED.fullmatch(each)):

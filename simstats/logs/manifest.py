@@ -91,6 +91,12 @@ class Manifest(Document):
         return self.method != "plain"
 
     @property
+    def source_hashes(self) -> frozenset[str]:
+        """Those of the user's code that decides the rows."""
+        hashes = [each.source_hash for each in self.policies]
+        return frozenset(filter(None, hashes + [each.source_hash for each in self.metrics]))
+
+    @property
     def policy_label(self) -> str:
         labels = [policy.label for policy in self.policies]
         return labels[0] if len(set(labels)) == 1 else " v ".join(labels)

@@ -62,7 +62,9 @@ class MetricFunction:
                 + columns * isinstance(error, KeyError | AttributeError)
             ) from error
         is_truth = isinstance(value, bool | np.bool_)
-        if not (is_truth or (isinstance(value, numbers.Real) and abs(value) < LARGEST_VALUE)):
+        if not (
+            is_truth or (isinstance(value, numbers.Real) and abs(float(value)) < LARGEST_VALUE)
+        ):
             advice = "Every game needs one finite number, or True or False."
         elif self.rate and value not in (0, 1):
             advice = "It was taken for a rate. If it is an amount, annotate it with -> float."

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from simstats.errors import InputError, quote
 from simstats.logs.collection import INDEX, REPORT_FOLDER, CaseEntry, Collection, Presentation
-from simstats.logs.defined import DefinedLog
+from simstats.logs.defined_log import DefinedLog
 from simstats.logs.definitions import Definitions
 from simstats.logs.folders import holds_nothing
 from simstats.logs.manifest import MANIFEST

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
 from simstats.game.contract import Metric
 from simstats.inputs.values import plain
@@ -50,7 +51,7 @@ def by_name(
             continue
         who, family = names[metric.seat], _family(metric)
         seats = [seat for seat, each in enumerate(names) if each == who]
-        name = stem = plain(re.sub(r"\W+", " ", f"{family} {who}"))
+        name = stem = plain(re.sub(r"\W+", " ", f"{family} {who}".replace("=-", " minus ")))
         if metric.seat == seats[0]:
             while name in taken or name in columns:
                 name = f"{stem}_{len(columns)}" if name == stem else f"{name}_2"
@@ -80,8 +81,8 @@ def _label(metric: Metric, who: str) -> str:
     return metric.label.replace(seat, who) if seat in metric.label else f"{who}: {_family(metric)}"
 
 
-def _column(metric: Metric, name: str, label: str, **details: object) -> Column:
-    return Column(**vars(metric) | {"name": name, "label": label} | details)
+def _column(metric: Metric, name: str, label: str, **details: Any) -> Column:
+    return Column.model_validate(vars(metric) | {"name": name, "label": label} | details)
 
 
 def _mean(names: Sequence[str]) -> str:

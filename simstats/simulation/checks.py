@@ -88,7 +88,7 @@ def stale_reason(worker: Worker, control: Control, folder: Path) -> str | None:
     stored = Manifest.read(folder / MANIFEST)
     if stored.unrepeatable is not None:
         return "they were played with randomness or state that the seed does not decide"
-    is_users = any(each.source_hash for each in (*stored.policies, *stored.metrics))
+    is_users = bool(stored.source_hashes)
     for rows in _samples(folder, stored, REPLAY_SECONDS if is_users else BUILT_IN_REPLAY_SECONDS):
         if difference := difference_from(worker, control, rows):
             return (

@@ -113,7 +113,7 @@ class Evaluator:
     definitions: Definitions | None = None  # the user's metrics, which every case must suit
     is_stopped: Callable[[], bool] = lambda: False
     # For each mix of users' code that was tried out: a game that it did not repeat, if any.
-    _unrepeatable: dict[frozenset[str | None], int | None] = field(default_factory=dict)
+    _unrepeatable: dict[frozenset[str], int | None] = field(default_factory=dict)
 
     def evaluate(
         self, variant: Variant, deals: int, *, baseline: Variant | None = None, **how: object
@@ -153,7 +153,7 @@ class Evaluator:
     def _try_out(self, evaluation: Evaluation, pool: ThreadPool) -> None:
         """Check users' code as a run does, but only once for all the values of its parameters."""
         manifest = evaluation.manifest
-        code = frozenset(each.source_hash for each in (*manifest.policies, *manifest.metrics))
+        code = manifest.source_hashes
         if code not in self._unrepeatable:
             trial = self._result(pool.start(partial(try_out, deals=MOST_TRIAL_DEALS)))
             self._unrepeatable[code] = trial.unrepeatable

@@ -70,6 +70,13 @@ def test_a_users_policy_is_shipped_with_what_it_imports(dask, here, policy):
     assert remote.equals(local)
 
 
+def test_a_users_metrics_are_shipped_too(dask, here):
+    (here / "mine.py").write_text("def steps(moves):\n    return len(moves)\n")
+    define = ["mine.py:steps", "whole=steps == tiles"]
+    remote, local = both_ways(dask[0], here, define=define, games=20)
+    assert (remote.equals(local), remote["steps"].min() > 0) == (True, True)
+
+
 def test_a_failure_on_a_worker_is_reported_as_at_home_and_holds_up_no_later_run(dask):
     for _ in range(4):
         with pytest.raises(simstats.PolicyError, match=r"ZeroDivisionError.* in game 0, seed 0"):

@@ -105,11 +105,11 @@ def test_a_policy_against_itself_can_be_paired_with_a_mixed_table():
 
 def test_results_are_named_by_policy_without_rotation_too():
     def pick(view, last=False):
-        return (view.moves.count - 1) * last
+        return (view.moves.count - 1) * abs(last)
 
-    found = simstats.run("duel", policy=[pick, (pick, {"last": True})], games=2).metrics
+    found = simstats.run("duel", policy=[pick, (pick, {"last": -1})], games=2).metrics
     assert found.loc["laid_pick"].equals(found.loc["laid_0"])
-    assert found.loc["laid_pick_last_true"].equals(found.loc["laid_1"])
+    assert found.loc["laid_pick_last_minus_1"].equals(found.loc["laid_1"])
 
 
 def test_a_study_defines_for_all_sections_or_for_one(here):

@@ -75,7 +75,7 @@ def test_swept_values_are_columns_also_in_a_later_report(tmp_path):
     assert wins[["share", "swept_low"]].to_numpy().tolist() == [[0, 7], [0.5, 7]]
     assert set(result.differences["share"]) == {0.5}
     assert result.to_dict()["sections"][0]["cases"][1]["swept"] == {"share": 0.5, "low": 7}
-    assert "seat-0-wins-by-share" in result.figures
+    assert [case.position for case in result._sections[0].cases] == [0, 0.5]
 
 
 def test_two_policies_are_one_player_and_its_field(tmp_path):
