@@ -77,7 +77,14 @@ def test_the_oldest_versions_checked_are_the_oldest_allowed():
 
 @pytest.mark.parametrize(
     "module",
-    ["inputs.values", "inputs.notices", "inputs.formulas", "stats.wording", "commands.run"],
+    [
+        "inputs.values",
+        "inputs.notices",
+        "inputs.formulas",
+        "stats.wording",
+        "stats.prose",
+        "commands.run",
+    ],
 )
 def test_the_docstrings_examples(module):
     outcome = doctest.testmod(importlib.import_module(f"simstats.{module}"))

@@ -74,6 +74,7 @@ class Flag:
 
 
 JSON = Flag("json", help="Print one JSON document instead.", kind=Kind.SWITCH)
+ALL = Flag("all", help="Print every finding and table, not just the main ones.", kind=Kind.SWITCH)
 
 
 @dataclass(frozen=True)
@@ -90,10 +91,10 @@ class Command:
     has_json: bool = True
 
     def add_to(self, app: typer.Typer) -> None:
-        def callback(json: bool = False, **given: Any) -> None:
-            present(partial(self._call, given), json, self.tables(given))
+        def callback(json: bool = False, all: bool = False, **given: Any) -> None:
+            present(partial(self._call, given), json, self.tables(given), all)
 
-        flags = [*self.flags, *[JSON] * self.has_json]
+        flags = [*self.flags, *[ALL, JSON] * self.has_json]
         signature = inspect.Signature([flag.parameter() for flag in flags])
         callback.__signature__ = signature  # type: ignore[attr-defined]
         callback.__annotations__ = {flag.name: ANNOTATIONS[flag.kind] for flag in flags}

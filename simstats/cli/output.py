@@ -7,6 +7,8 @@ import json
 import sys
 from collections.abc import Callable
 from contextlib import redirect_stdout
+from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 import typer
@@ -14,11 +16,11 @@ import typer
 from simstats.cli import BAD_INPUT, FAILED, INTERRUPTED
 from simstats.cli.encoding import spelt
 from simstats.errors import InputError
+from simstats.exhibits import Exhibit, Table
 
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from simstats.exhibits import Table
     from simstats.reporting.result import Result
 
 BAD_PATH = (errno.ENAMETOOLONG, errno.ENOTDIR, errno.EISDIR, errno.ELOOP, errno.EACCES)
@@ -27,7 +29,10 @@ KEPT = "What was stored is kept, and the same command goes on from it."
 
 
 def present(
-    job: Callable[[], Result | None], as_json: bool = False, tables: int | None = None
+    job: Callable[[], Result | None],
+    as_json: bool = False,
+    tables: int | None = None,
+    in_full: bool = False,
 ) -> None:
     """Do a command's work and print its result, with at most so many `tables` a section."""
     try:
@@ -49,7 +54,7 @@ def present(
     if result and as_json:
         print(json.dumps(result.to_dict(), indent=2))
     elif result:
-        _print(result, tables)
+        _print(result, tables, in_full)
     for warning in result.warnings if result else ():
         print(f"Warning: {warning}", file=sys.stderr)
     if result and result.page:
@@ -61,19 +66,35 @@ def _fail(message: str, status: int) -> None:
     raise typer.Exit(status)
 
 
-def _print(result: Result, tables: int | None) -> None:
+def _print(result: Result, tables: int | None, in_full: bool) -> None:
     from rich.console import Console
 
     width = None if sys.stdout.isatty() else PIPED_WIDTH
     console = Console(markup=False, highlight=False, emoji=False, width=width)
     console.print(result.title, style="bold")
+    say = partial(console.print, soft_wrap=not console.is_terminal)
+    if result._answer:
+        say(result._answer)
+    is_cut = False
     for section in result._sections:
         if len(result._sections) > 1:
             console.print(f"\n{section.title}", style="bold underline")
-        for finding in section.exhibit.findings:
-            console.print(finding, soft_wrap=not console.is_terminal)
-        for table in section.exhibit.tables[:tables]:
+        whole = Exhibit()
+        for exhibit in section.exhibit.with_parts():
+            whole.extend(exhibit)
+        whole.tables += [each for each in whole.appendix if isinstance(each, Table)]
+        shown = (
+            whole if in_full else replace(section.exhibit, tables=section.exhibit.tables[:tables])
+        )
+        is_cut |= len(shown.tables) < len(whole.tables) or shown.findings != whole.findings
+        for finding in shown.findings:
+            say(finding)
+        for table in shown.tables:
             _print_table(console, table)
+        for note in shown.notes:
+            say(note, style="dim")
+    if is_cut:
+        say("--all prints the rest.", style="dim")
 
 
 def _print_table(console: Console, table: Table) -> None:

@@ -16,15 +16,14 @@ from simstats.commands.arguments import (
     with_shortcuts,
 )
 from simstats.commands.pictures import PICTURES, deliver, write_file
-from simstats.errors import InputError, quote
+from simstats.errors import InputError
 from simstats.exhibits import Exhibit, Plot, Table
-from simstats.game.contract import Game, Playthrough
-from simstats.game.options import parse_settings
+from simstats.game.contract import Playthrough
 from simstats.game.registry import all_games, find_game
 from simstats.inputs.files import user_path
-from simstats.inputs.values import match_name, plain, whole_number
+from simstats.inputs.values import plain, whole_number
 from simstats.logs.collection import INDEX
-from simstats.logs.manifest import MANIFEST, Manifest, PolicyEntry
+from simstats.logs.manifest import MANIFEST, Manifest
 from simstats.logs.parts import deals_stored, list_parts, read_part
 from simstats.logs.reading import read_manifest
 from simstats.reporting.figures.playthroughs import MOST_ROUNDS_DRAWN, animation, stills
@@ -32,9 +31,10 @@ from simstats.reporting.render.exports import csv_bytes
 from simstats.reporting.result import Result
 from simstats.reporting.sections.provenance import title_of
 from simstats.reporting.sections.section import Section
-from simstats.simulation.players import Player, Seating, find_players
-from simstats.simulation.rulebook import Rulebook, RulesSource
-from simstats.simulation.setup import Setup, make_setup
+from simstats.simulation.logged import logged_setup
+from simstats.simulation.players import Seating
+from simstats.simulation.rulebook import RulesSource
+from simstats.simulation.setup import Setup
 from simstats.simulation.stopping import MOST_DEALS
 from simstats.simulation.workers.threads import interruptibly
 from simstats.simulation.workers.worker import Worker
@@ -99,50 +99,10 @@ def _logged_setup(folder: Path, policy: Seating) -> tuple[Setup, int]:
         cases = ", ".join(sorted(path.parent.name for path in folder.glob(f"*/{MANIFEST}"))[:8])
         raise InputError(f"{folder} holds several logs. Name the folder of one of them: {cases}.")
     stored = read_manifest(folder)
-    game = find_game(stored.game)
-    if stored.rules_version != game.rules_version:
-        raise InputError(
-            f"{folder} was played under version {stored.rules_version} of the rules, and this is "
-            f"version {game.rules_version}. Replay it with simstats {stored.package_version}."
-        )
-    rules = Rulebook("", None, {}).resolve(game, parse_settings(game.options, stored.rules))
-    given = [] if policy is None else find_players(game, policy)
-    players = [_logged_player(game, entry, given) for entry in stored.policies]
-    if strangers := {each.entry.name for each in given} - {each.name for each in stored.policies}:
-        raise InputError(f"The log was played by {stored.policy_label}, not by {min(strangers)}.")
-    setup = make_setup(
-        game,
-        stored.edition,
-        rules,
-        players,
-        seed=stored.seed,
-        method=stored.method,
-        rotate=stored.rotations > 1,
-    )
+    setup = logged_setup(stored, policy)
     # A game that a policy failed in is wanted but not stored, and is the one most worth replaying.
     logged = deals_stored(stored, list_parts(folder)) * stored.rotations
     return setup, max(logged, stored.games_wanted or logged + stored.rotations) - 1
-
-
-def _logged_player(game: Game, entry: PolicyEntry, given: Sequence[Player]) -> Player:
-    if entry.source_hash is None:
-        # Only a built-in name passes, so a log can never make this load code.
-        name = match_name("policy", entry.name, [each.name for each in game.policies])
-        return find_players(game, (name, entry.parameters))[0]
-    namesakes = [each for each in given if each.entry.name == entry.name and not each.built_in]
-    if not namesakes:
-        raise InputError(
-            f"The log was played by the user's policy {quote(entry.source or entry.name)}. "
-            "A log never loads code, so give it again with --policy."
-        )
-    for player in namesakes:
-        same_parameters = player.entry.parameters.items() <= entry.parameters.items()
-        if player.entry.source_hash == entry.source_hash and same_parameters:
-            return Player(entry, function=player.function)
-    raise InputError(
-        f"The policy {entry.label} has changed since the log was written: its hash or its "
-        "parameters differ."
-    )
 
 
 def _check_against_log(folder: Path, number: int, row: dict[str, float]) -> None:

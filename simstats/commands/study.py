@@ -257,8 +257,10 @@ def _check_presentation(how: Presentation, cases: Sequence[PlannedCase]) -> None
     compared = played[1:] if how.kind == "compare" and how.scale != "log" and not how.by else []
     shown = how.metrics or _usual_metrics(cases)
 
-    def check(label: str, name: str, is_change: bool) -> str:
-        if is_change and not (label in compared and name in shown and name in by_case[played[0]]):
+    def check(label: str, name: str, form: str) -> str:
+        if form == "change" and not (
+            label in compared and name in shown and name in by_case[played[0]]
+        ):
             raise InputError(
                 f"A finding asks for the change in {name} for {label}, which is not compared."
             )

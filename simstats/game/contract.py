@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from simstats.errors import InputError
 from simstats.exhibits import Exhibit
@@ -21,6 +21,10 @@ if TYPE_CHECKING:
     from simstats.kernel.records import Array
 
 ANY_MOVE = "simstats.policies:any_move"  # the function of the policy `random`
+
+
+# What readers ask of a game, the most important first. Reports rank their findings in this order.
+Aspect = Literal["success", "skill", "fairness", "length", "drama"]
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,8 @@ class Metric:
     category: bool = False  # a name rather than an amount: to split by, never to average
     meaning: str = ""  # if the label does not explain itself: "how often ..."
     divisor: int = 1  # a fraction is written by the engine in these parts, and logged as a float
+    says: str = ""  # a clause for its mean: "a match takes {} turns", "the opener wins {}"
+    aspect: Aspect | None = None  # the first headline metric of each aspect is on the scorecard
 
 
 @dataclass(frozen=True)
@@ -83,6 +89,7 @@ class Playthrough:
     draw: Callable[[Axes, int], None]  # the table after the step in that row
     round_ends: Sequence[int]  # the last row of each round
     record: Callable[[int], pd.DataFrame] | None = None  # a round (from 0), as `score` reads it
+    scores: Sequence[str] = ()  # the columns of `steps` that hold each seat's running score
 
 
 @dataclass(frozen=True)
@@ -118,6 +125,7 @@ class Game(ABC):
     options: Sequence[Option]
     policies: Sequence[Policy]
     default_policy = "greedy"
+    noun: tuple[str, str] = ("game", "games")  # what reports call one play of it, and several
     usual_games = 100_000  # played if the user gives no number
     editions: Mapping[str, Mapping[str, Any]] = {}  # the first is the default
     methods: Sequence[str] = ("plain",)

@@ -7,6 +7,7 @@ import numpy as np
 
 from simstats.logs.formulas import with_formulas
 from simstats.logs.manifest import Column, Manifest
+from simstats.logs.outcomes import Outcomes
 from simstats.logs.parts import Columns
 from simstats.stats.distributions import Histogram
 from simstats.stats.intervals import (
@@ -46,6 +47,7 @@ class Summary:
     histograms: dict[str, Histogram] = field(default_factory=dict)  # of all but the rates
     milestones: dict[int, Moments] = field(default_factory=dict)
     weights: Moments = field(default_factory=Moments)
+    outcomes: Outcomes = field(default_factory=Outcomes)
 
     @classmethod
     def of(cls, columns: Columns, manifest: Manifest) -> "Summary":
@@ -66,6 +68,7 @@ class Summary:
             summary.milestones[int(deals)] = Moments.of(lead[: deals - first])
         if manifest.weighted:
             summary.weights = Moments.of(columns["weight"])
+        summary.outcomes = Outcomes.of(columns, manifest)
         return summary
 
     def extend(self, following: "Summary") -> None:
@@ -77,6 +80,7 @@ class Summary:
         for name, histogram in following.histograms.items():
             self.histograms[name] = self.histograms.get(name, Histogram()) + histogram
         self.weights += following.weights
+        self.outcomes += following.outcomes
         self.deals += following.deals
 
     @property

@@ -127,7 +127,11 @@ def _sections(folder: Path, collection: Collection, known: Known, open_log: Open
         ]
         how.metrics = [name for name in how.metrics if any(name in case.metrics for case in cases)]
         is_whole = len(cases) == len(how.cases)
-        sections += [make_section(how, cases)] if is_whole else _partial_sections(how, cases)
+        sections += (
+            [make_section(how, cases, leads=not sections)]
+            if is_whole
+            else _partial_sections(how, cases)
+        )
     if not sections:
         raise InputError(f"{folder} holds no finished games. Run its command again to go on.")
     if unplayed:

@@ -14,7 +14,7 @@ import pandas as pd
 
 from simstats.exhibits import Plot, Table
 from simstats.inputs.files import user_path
-from simstats.reporting.analysis.cases import Sampled, metrics_frame, with_swept_values
+from simstats.reporting.analysis.cases import Case, Sampled, metrics_frame, with_swept_values
 from simstats.reporting.analysis.differences import difference_data
 from simstats.reporting.render.folder import replace_report, report_folder
 from simstats.reporting.render.names import PAGE, file_names
@@ -86,13 +86,13 @@ class Result:
 
     @property
     def differences(self) -> pd.DataFrame:
-        """Each case's paired differences from the first, by case and metric."""
+        """Each case's paired differences from its baseline, by case and metric."""
         frames = {}
         for section in self._sections:
             rows = [
-                {"case": label, "metric": name, **difference_data(each)}
-                for label, found in section.differences.items()
-                for name, each in found.items()
+                {"case": each.case.label, "metric": each.measure.name}
+                | difference_data(each.difference)
+                for each in section.changes
             ]
             if rows:
                 frame = pd.DataFrame(rows).set_index(["case", "metric"])
@@ -138,8 +138,8 @@ class Result:
             self.warnings,
             self._blocks,
             self._appendix,
-            provenance.setup_notes(self._sections),
-            provenance.commands(self._sections, self._command),
+            provenance.setup_notes(self._cases),
+            provenance.commands(self._cases, self._command),
             self._plots,
             figures,
             self._tables,
@@ -152,6 +152,10 @@ class Result:
         return frame.droplevel("section") if len(self._sections) == 1 else frame
 
     @property
+    def _cases(self) -> list[Case]:
+        return [case for section in self._sections for case in section.cases]
+
+    @property
     def _is_titled_by_command(self) -> bool:
         """Whether the title merely names the set-up. A study's is its author's question."""
         return [each.title for each in self._sections] == [""]
@@ -162,7 +166,7 @@ class Result:
 
     @cached_property
     def _appendix(self) -> list[tuple[str, Plot | Table]]:
-        setup = [("", table) for table in provenance.setup_tables(self._sections)]
+        setup = [("", table) for table in provenance.setup_tables(self._cases)]
         return [*setup, *appendix(self._sections)]
 
     @cached_property

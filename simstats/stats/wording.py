@@ -1,8 +1,6 @@
 """Numbers for people: as many digits as the interval supports, and no more."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import replace
 
 from simstats.stats.intervals import Estimate
 
@@ -79,16 +77,6 @@ def value_and_interval(estimate: Estimate, *, rate: bool) -> tuple[str, str]:
         bound = math.floor(100 * estimate.low * 10**places) / 10**places
         return f"above {number(bound, places)}%", "no exception seen"
     return _parts(estimate, scale, unit, False)
-
-
-def values_alike(estimates: Sequence[Estimate], *, rate: bool) -> list[str]:
-    """Values to be read side by side, with the digits that the widest interval supports."""
-    reach = max((each.high - each.low) / 2 for each in estimates)
-    widened = (
-        replace(each, low=each.mean - reach, high=each.mean + reach) if each.mean > reach else each
-        for each in estimates
-    )
-    return [value_and_interval(each, rate=rate)[0] for each in widened]
 
 
 def change_and_interval(estimate: Estimate, *, rate: bool) -> tuple[str, str]:

@@ -67,7 +67,8 @@ def combine(
         [(factor, factor.parse(value)) for value in values]
         for factor, values in zip(factors, lists, strict=True)
     ]
-    along = next((axis[0][0].name for axis in reversed(axes) if _makes_a_curve(axis)), "")
+    curves = [axis[0][0].name for axis in reversed(axes) if _makes_a_curve(axis)]
+    along = min(curves, key=lambda name: name == "players", default="")  # like stays with like
     variants = []
     for rulebook, players, *values in itertools.product(rulebooks, seatings, *axes):
         variant = varied(Variant("", game, rulebook, fixed, players), values)

@@ -35,7 +35,7 @@ def test_json_is_one_strict_document_even_for_one_game():
         ("list duel", "longest_0"),
         ("run line-patience --games 1e3 --color BLUE", "1,000 games, seed 0"),
         ("run loop-patience --policy random --games 100", "below 3.7%"),
-        ("compare triominos --rules swedish --rules simple --games 1", "unclear"),
+        ("compare triominos --rules swedish --rules simple --games 1", "no clear difference"),
         ("compare duel --policy greedy,random --games 200", "greedy wins"),
         ("tournament duel --policy random,greedy --games 100", "Ratings, strongest first: greedy"),
         ("solve discovery --set tiles=9", "114"),

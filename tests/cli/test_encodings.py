@@ -22,7 +22,7 @@ def test_signs_and_labels_survive_cp1252(here):
     words = ["--rules", "swedish", "--rules", "short.toml", "--show", "rounds", "--games", "50"]
     status, printed, messages = output("cp1252", "compare", "triominos", *words)
     assert (status, "?" in printed, "Kväll \\u77ed" in printed) == (0, False, True), messages
-    assert re.search(r"Rounds .*-\d.* to -\d.* -> 1", printed), printed
+    assert re.search(r"Rounds .* -> 1.*-\d.* to -\d", printed), printed
 
 
 def test_help_and_errors_survive_ascii():

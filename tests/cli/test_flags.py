@@ -40,7 +40,7 @@ def test_released_flags_stay(name):
 def test_each_flag_is_a_keyword(name):
     keywords = {each.removeprefix("--").replace("-", "_") for each in spellings(name)}
     parameters = inspect.signature(getattr(simstats, name)).parameters
-    assert keywords - {"json", "color"} == set(parameters) - {"progress"}
+    assert keywords - {"json", "all", "color"} == set(parameters) - {"progress"}
     if "color" in keywords:
         positional = ["line-patience", 0][: 1 + ("index" in parameters)]
         with pytest.raises(simstats.InputError, match="Unknown colour 'pink'"):

@@ -8,9 +8,8 @@ import numpy as np
 import pytest
 
 import simstats
-from simstats.logs.manifest import Column
 from simstats.logs.writing import LogWriter
-from simstats.reporting.sections.changes import change_in_words
+from simstats.reporting.sections.sentences import change_in_words
 from simstats.stats.intervals import Moments
 from simstats.stats.paired import Pairs, paired_difference
 
@@ -67,7 +66,6 @@ def test_a_huge_gain_from_pairing_is_not_told_as_games():
         games=500,
     )
     assert result.differences["pairing_gain"].min() > 100
-    assert result.findings[-1].endswith("would need over 100 times as many games.")
     assert set(result.tables["games-saved-by-pairing"]["Saved on the best"]) == {"over 50,000"}
 
 
@@ -76,20 +74,20 @@ def test_a_huge_gain_from_pairing_is_not_told_as_games():
     [
         (0, "; no difference seen in 1,000 deals)"),
         (12, "; seen in only 12 of 1,000 deals)"),
-        (30, "+4.1)"),
+        (30, "+3 percentage points"),
     ],
 )
 def test_a_change_says_when_it_rests_on_few_deals(differing, ending):
     old, new = np.zeros(1000), 1.0 * (np.arange(1000) < differing)
     found = paired_difference(Moments.of(old), Moments.of(new), Pairs.of(old, new), rate=True)
-    assert change_in_words(found, Column(name="win", label="Won", rate=True)).endswith(ending)
+    assert change_in_words(found, rate=True).endswith(ending)
 
 
 def test_one_of_anything_is_singular():
     one = simstats.run("line-patience", policy="random", games=1)
-    assert one.findings[0].startswith("From 1 game, seed 0.")
+    assert "From 1 game, seed 0" in one._repr_html_()
     pair = simstats.compare("triominos", policy="greedy,random", games=1)
-    assert "(1 deal, seats rotated)" in pair.findings[0]
+    assert "(1 deal, seats rotated)" in pair._repr_html_()
     change = simstats.compare("line-patience", sweep={"tiles": [4, 5]}, show="win", games=1)
     assert not re.search(r"\b1 (games|deals|changes)", change._repr_html_())
 

@@ -109,8 +109,8 @@ def test_no_labels_overlap(count, panels):
         Estimate(1000.5 + each / 7, 1, 1000 + each / 7, 1001 + each / 7) for each in range(count)
     ]
     shown = [estimates.Panel("Seat 1 after the opener wins", False, values)] * panels
-    figure = styled(lambda: estimates.dots(labels, shown, log=False, baseline=True))
-    texts = [axes.xaxis.label for axes in figure.axes]
+    figure = styled(lambda: estimates.dots(labels, shown))
+    texts = [axes._left_title for axes in figure.axes]
     for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):
         low, high = sorted(axis.get_view_interval())
         texts += [

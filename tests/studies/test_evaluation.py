@@ -41,9 +41,9 @@ def test_an_evaluation_gives_what_a_comparison_does(here):
     whole = Evaluator().evaluate(usual, 60, seed=5)
     assert whole.frame()[list(rows("log"))].equals(rows("log"))
     section = make_section(Presentation(metrics=["turns"]), [first.case(), whole.case()])
-    (change,) = section.differences.values()
+    (change,) = section.changes
     expected = whole.observations("Turns") - first.observations("turns")
-    assert change["turns"].estimate.mean == pytest.approx(expected.mean())
+    assert change.difference.estimate.mean == pytest.approx(expected.mean())
 
 
 def test_a_failure_or_a_stop_keeps_the_games_before_it():

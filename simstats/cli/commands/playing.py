@@ -6,7 +6,7 @@ from simstats.inputs.files import AUTOMATIC
 
 RUN = Command(
     "run",
-    "Play many games and print each metric with its 95% interval.",
+    "Play many games and print the main metrics with their 95% intervals.",
     [
         flags.GAME,
         flags.RULES,

@@ -27,6 +27,7 @@ class Triominos(Game):
     name = "triominos"
     summary = "Matches of triangular dominoes, scored by tiles and shapes."
     rules_version = 1
+    noun = ("match", "matches")
     options = OPTIONS
     editions = EDITIONS
     policies = (

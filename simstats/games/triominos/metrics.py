@@ -20,6 +20,7 @@ WINNER_CHANGED = Metric(
     "Other winner if rescored",
     rate=True,
     headline=True,
+    says="the scoring alone changes the winner in {}",
     meaning="how often the same moves, scored the other way (in a comparison, as in the first "
     "case), have another winner",
 )
@@ -38,9 +39,21 @@ def match_metrics(rules: Rules) -> list[Metric]:
             for seat in seats
         ),
         Metric("tie", "Ties", rate=True),
-        Metric("opener_win", "Opener wins", rate=True, headline=True),
+        Metric(
+            "opener_win",
+            "Opener wins",
+            rate=True,
+            headline=True,
+            says="the opener wins {}",
+            aspect="fairness",
+        ),
         *(
-            Metric(f"after_opener_win_{later}", f"Seat {later} after the opener wins", rate=True)
+            Metric(
+                f"after_opener_win_{later}",
+                f"Seat {later} after the opener wins",
+                rate=True,
+                aspect="fairness",
+            )
             for later in seats[1:]
         ),
         Metric(
@@ -48,6 +61,8 @@ def match_metrics(rules: Rules) -> list[Metric]:
             "Winning margin",
             headline=True,
             meaning="the highest total less the next highest",
+            says="the winner is {} points ahead",
+            aspect="drama",
         ),
         Metric(
             "comeback",
@@ -55,32 +70,38 @@ def match_metrics(rules: Rules) -> list[Metric]:
             rate=True,
             headline=True,
             meaning="how often the first seat to reach half the target loses",
+            says="the first to reach half the target loses {}",
         ),
-        Metric("lead_changes", "Lead changes", headline=True),
+        Metric(
+            "lead_changes", "Lead changes", headline=True, says="the lead changes {} times a match"
+        ),
         *([WINNER_CHANGED] if rules["rescore"] else []),
-        Metric("rounds", "Rounds", headline=True),
-        Metric("blocked_rounds", "Blocked rounds", headline=True),
+        Metric("rounds", "Rounds", headline=True, says="a match has {} rounds"),
+        Metric(
+            "blocked_rounds", "Blocked rounds", headline=True, says="a match has {} blocked rounds"
+        ),
         Metric(
             "round_limit",
             "Stopped at the round limit",
             rate=True,
             alarm=cut_short if rules["max_rounds"] > 1 else "",
         ),
-        Metric("turns", "Turns", headline=True),
+        Metric("turns", "Turns", headline=True, says="a match takes {} turns", aspect="length"),
         Metric(
             "choices_per_turn",
             "Choices per turn",
             headline=True,
             divisor=1000,
             meaning="legal placements to choose from, counting a pass as none",
+            says="a turn offers {} placements",
         ),
-        Metric("placed", "Tiles placed"),
-        Metric("draws", "Tiles drawn"),
-        Metric("passes", "Passes"),
-        Metric("bridges", "Bridges"),
+        Metric("placed", "Tiles placed", says="{} tiles are placed in a match"),
+        Metric("draws", "Tiles drawn", says="{} tiles are drawn in a match"),
+        Metric("passes", "Passes", says="a match has {} passes"),
+        Metric("bridges", "Bridges", says="a match has {} bridges"),
         Metric("two_sides", "Two sides"),
-        Metric("hexagons", "Hexagons"),
-        Metric("triangles", "Triangles"),
+        Metric("hexagons", "Hexagons", says="a match has {} hexagons"),
+        Metric("triangles", "Triangles", says="a match has {} triangles"),
         *(
             Metric(f"points_{name}", f"Points from {words}", group="Points by source")
             for name, words in POINT_SOURCES.items()

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from typing import Any
 
 import pandas as pd
@@ -12,13 +13,15 @@ from simstats.game.contract import ExactRate
 from simstats.game.registry import all_games, find_game
 from simstats.inputs.values import setting_text
 from simstats.logs.manifest import Column, Manifest
+from simstats.logs.outcomes import win_columns
 from simstats.logs.reading import GameRows
 from simstats.logs.summary import Summary
+from simstats.reporting.analysis.measures import Measure, measures_of
 from simstats.stats.intervals import ALPHA, FEWEST_EFFECTIVE, Estimate
 from simstats.stats.wording import counted, in_words, value_and_interval
 
 
-@dataclass
+@dataclass(eq=False)
 class Exact:
     """A solved case. With the game's exact rates, it can stand among sampled cases."""
 
@@ -28,10 +31,14 @@ class Exact:
     series: str = ""
     position: float | None = None
     swept: dict[str, Any] = field(default_factory=dict)
+    seats, even = 1, 1.0  # exact rates are of games for one
 
     @property
-    def metrics(self) -> dict[str, Column]:
-        return {name: Column(**asdict(rate.metric)) for name, rate in self._rates.items()}
+    def metrics(self) -> dict[str, Measure]:
+        noun = find_game(self.game).noun
+        return {
+            name: Measure(**asdict(each.metric), noun=noun) for name, each in self._rates.items()
+        }
 
     @property
     def _rates(self) -> dict[str, ExactRate]:
@@ -79,9 +86,19 @@ class Sampled:
     def game(self) -> str:
         return self.manifest.game
 
+    @cached_property
+    def metrics(self) -> dict[str, Measure]:
+        return measures_of(self.manifest)
+
     @property
-    def metrics(self) -> dict[str, Column]:
-        return {each.name: each for each in self.manifest.metrics if not each.category}
+    def seats(self) -> int:
+        return len(self.manifest.policies)
+
+    @property
+    def even(self) -> float:
+        """The share of games that each seat would win if all won alike. Ties lower it."""
+        wins = [self.summary.moments[name].mean for name in win_columns(self.manifest)]
+        return (sum(wins) or 1.0) / self.seats
 
     def estimate(self, name: str) -> Estimate:
         return self.summary.estimate(self.metrics[name])

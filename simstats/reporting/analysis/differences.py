@@ -19,14 +19,17 @@ Differences = dict[str, dict[str, Difference]]  # by case and metric
 
 
 def differences_from(
-    baseline: Sampled, variants: Sequence[Sampled], names: Sequence[str]
+    baseline: Sampled, variants: Sequence[Sampled], names: Sequence[str], share: float = 1.0
 ) -> Differences:
-    """Each variant less the baseline, with intervals that hold all together (Bonferroni)."""
+    """Each variant less the baseline, with intervals that hold all together (Bonferroni).
+
+    If these are only some of the differences that are to hold together, `share` is their part.
+    """
     shared = {
         each.label: [name for name in names if name in each.metrics and name in baseline.metrics]
         for each in variants
     }
-    alpha = min(case.manifest.alpha for case in (baseline, *variants))
+    alpha = share * min(case.manifest.alpha for case in (baseline, *variants))
     alpha /= max(1, sum(map(len, shared.values())))
     return {each.label: _compare(baseline, each, shared[each.label], alpha) for each in variants}
 

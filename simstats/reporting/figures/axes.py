@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import math
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from simstats.style import PALETTE, new_figure
+from simstats.style import INK, PALETTE, is_narrow, new_figure
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
+    from matplotlib.figure import Figure, SubFigure
 
 GAPS = {"wspace": 0.08, "hspace": 0.06}
+Picture = Callable[["Axes"], None]
+PICTURE_HEIGHT = 2.7
+EVEN_LINE: dict[str, Any] = {"color": INK, "linestyle": (0, (2, 2)), "linewidth": 1.1}
 MARKERS = "os^Dv<>"
 DASHES = ("-", "--", "-.", ":", (0, (7, 4)))
 
@@ -29,18 +32,47 @@ def look(index: int) -> dict[str, Any]:
 
 
 def panels(
-    count: int, most_columns: int, height: float, *, extra: float = 0, share_y: bool = False
+    count: int,
+    most_columns: int,
+    height: float,
+    *,
+    extra: float = 0,
+    share_y: bool = False,
+    picture: Picture | None = None,
 ) -> tuple[Figure, list[Axes]]:
-    """A figure with a grid of `count` axes, each `height` inches high."""
-    columns = 2 if count == 4 else min(count, most_columns)
+    """A figure with a grid of `count` axes, each `height` inches high, and any picture beside."""
+    columns = 1 if is_narrow() else 2 if count == 4 else min(count, most_columns)
     rows = math.ceil(count / columns)
-    figure = new_figure(rows * height + extra)
-    grid = list(
-        figure.subplots(rows, columns, squeeze=False, sharey=share_y, gridspec_kw=GAPS).flat
-    )
+    height = rows * height + extra
+    chart: Figure | SubFigure
+    if picture is None:
+        figure = chart = new_figure(height)
+    elif is_narrow():
+        figure = new_figure(height + PICTURE_HEIGHT)
+        chart, side = figure.subfigures(2, 1, height_ratios=[height, PICTURE_HEIGHT])
+        picture(side.subplots())
+    else:
+        figure = new_figure(max(height, PICTURE_HEIGHT))
+        chart, side = figure.subfigures(1, 2, width_ratios=[4, 3], wspace=0.04)
+        picture(side.subplots())
+    grid = list(chart.subplots(rows, columns, squeeze=False, sharey=share_y, gridspec_kw=GAPS).flat)
     for unused in grid[count:]:
         unused.remove()
     return figure, grid[:count]
+
+
+def label_ends(axes: Axes, ends: Sequence[tuple[float, str, str]]) -> None:
+    """Name curves at the right edge, each given as (height, name, colour), moved apart to fit."""
+    low, high = axes.get_ylim()
+    ordered = sorted(ends)
+    places = [(value - low) / (high - low) for value, _, _ in ordered]
+    gap = min(0.075 * max(name.count("\n") + 1 for _, name, _ in ends) + 0.02, 1 / len(ends))
+    for index in range(1, len(places)):
+        places[index] = max(places[index], places[index - 1] + gap)
+    for index, (_, name, colour) in enumerate(ordered):
+        place = min(places[index], 1 - gap * (len(ends) - 1 - index))
+        edge, height = axes.get_yaxis_transform(), low + place * (high - low)
+        axes.text(1.02, height, name, color=colour, va="center", size=9, transform=edge)
 
 
 def legend_height(labels: Sequence[str]) -> float:
@@ -49,12 +81,12 @@ def legend_height(labels: Sequence[str]) -> float:
 
 
 def _legend_columns(labels: Sequence[str]) -> int:
-    return max(1, min(len(labels), 84 // (max(map(len, labels)) + 8)))
+    return max(1, min(len(labels), (44 if is_narrow() else 84) // (max(map(len, labels)) + 8)))
 
 
 def add_legend(figure: Figure, handles: Sequence[Any], labels: Sequence[str]) -> None:
     if len(labels) > 1:
-        texts = [fitted(label, 75, 1) for label in labels]
+        texts = [fitted(label, 38 if is_narrow() else 75, 1) for label in labels]
         figure.legend(handles, texts, loc="outside upper left", ncols=_legend_columns(labels))
 
 
@@ -72,13 +104,20 @@ def format_axis(axis: Any, *, rate: bool, ticks: int = 5) -> None:
     axis.set_major_formatter(text)
 
 
+def _row_names(labels: Sequence[str], width: int) -> list[str]:
+    return [
+        fitted(label, min(width, 17), 3) if is_narrow() else fitted(label, width, 3)
+        for label in labels
+    ]
+
+
 def name_rows(axes: Axes, labels: Sequence[str], width: int = 30) -> None:
     """Label the rows of a chart from the top down."""
-    axes.set_yticks(range(len(labels)), [fitted(label, width) for label in labels])
+    axes.set_yticks(range(len(labels)), _row_names(labels, width))
     axes.set_ylim(len(labels) - 0.5, -0.5)
     axes.tick_params(axis="y", length=0)
 
 
 def row_height(labels: Sequence[str], width: int = 30) -> float:
     """The inches that a row needs for its label."""
-    return 0.38 if max(map(len, labels)) > width else 0.27
+    return 0.27 + 0.14 * max(name.count("\n") for name in _row_names(labels, width))

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from simstats.reporting.figures.axes import (
+    Picture,
     add_legend,
     fitted,
     format_axis,
@@ -20,9 +21,10 @@ from simstats.reporting.figures.axes import (
 )
 from simstats.stats.distributions import Histogram, cumulative_band, quantile_estimate
 from simstats.stats.intervals import exact_interval
-from simstats.style import BLUE, INK, new_figure
+from simstats.style import BLUE, INK, is_narrow, new_figure
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 Spread = tuple[Histogram, float]  # and the number of independent observations behind it
@@ -43,34 +45,57 @@ def _edges(spreads: Mapping[str, Spread]) -> np.ndarray:
     return np.arange(low // width * width, high + width + 1, width) - 0.5
 
 
+def draw_histograms(title: str, spreads: Mapping[str, Spread], axes: Axes) -> None:
+    """Bars for one spread, or outlines for several, with 95% intervals. Two are named in place."""
+    edges = _edges(spreads)
+    middles, width = edges[:-1] + np.diff(edges) / 2, edges[1] - edges[0]
+    medians = [histogram.quantile(0.5) for histogram, _ in spreads.values()]
+    for index, (name, (histogram, count)) in enumerate(spreads.items()):
+        style, shares = look(index), np.diff(histogram.share_up_to(edges))
+        low, high = exact_interval(shares * count, count)
+        if len(spreads) == 1:
+            axes.bar(middles, shares, width * 0.9, color=BLUE)
+            axes.vlines(middles, low, high, color=INK, linewidth=0.8)
+        else:
+            axes.stairs(shares, edges, linewidth=1.3, **style)
+            axes.stairs(high, edges, baseline=low, fill=True, color=style["color"], alpha=0.22)
+        if len(spreads) == 2:
+            side = "left" if index == np.argmax(medians) else "right"
+            top = middles[shares.argmax()], high.max()
+            axes.text(*top, fitted(name, 18), color=style["color"], ha=side, va="bottom")
+    axes.margins(y=0.12)
+    axes.set_ylim(bottom=0)
+    axes.set_ylabel("Share of games" + (f" (bins of {width:,.0f})" if width >= 2 else ""))
+    _format(axes, title, edges)
+
+
+def _format(axes: Axes, title: str, edges: np.ndarray) -> None:
+    axes.set_xlabel(fitted(title, 40))
+    format_axis(axes.xaxis, rate=False, ticks=6 if edges[-1] < 1000 else 4)
+    axes.locator_params(axis="x", integer=edges[1] - edges[0] >= 1)
+    format_axis(axes.yaxis, rate=True)
+
+
+def alone(picture: Picture) -> Figure:
+    """A figure of one picture."""
+    figure = new_figure(2.8)
+    picture(figure.subplots())
+    return figure
+
+
 def histograms(title: str, spreads: Mapping[str, Spread]) -> Figure:
     """Histograms beside cumulative curves, each with its band."""
     figure, (left, right) = panels(2, 2, 2.8, extra=legend_height(list(spreads)))
+    draw_histograms(title, spreads, left)
     edges, handles = _edges(spreads), []
+    steps = np.linspace(edges[0], edges[-1], 400)
     for index, (histogram, count) in enumerate(spreads.values()):
-        style, cumulative = look(index), histogram.share_up_to(edges)
-        shares = np.diff(cumulative)
-        low, high = exact_interval(shares * count, count)
-        if len(spreads) == 1:
-            left.bar(edges[:-1] + np.diff(edges) / 2, shares, np.diff(edges) * 0.9, color=BLUE)
-            left.vlines(edges[:-1] + np.diff(edges) / 2, low, high, color=INK, linewidth=1)
-        else:
-            left.stairs(shares, edges, linewidth=1.3, **style)
-            left.stairs(high, edges, baseline=low, fill=True, color=style["color"], alpha=0.22)
-        steps = np.linspace(edges[0], edges[-1], 400)
-        curve, reach = histogram.share_up_to(steps), cumulative_band(count)
+        style, curve, reach = look(index), histogram.share_up_to(steps), cumulative_band(count)
         band = np.clip([curve - reach, curve + reach], 0, 1)
         right.fill_between(steps, *band, color=style["color"], alpha=0.22, linewidth=0)
         handles += right.plot(steps, curve, linewidth=1.3, **style)
-    width = edges[1] - edges[0]
-    left.set_ylim(bottom=0)
-    left.set_ylabel("Share of games" + (f" (bins of {width:,.0f})" if width >= 2 else ""))
     right.set_ylabel("Share at or below")
-    for axes in (left, right):
-        axes.set_xlabel(fitted(title, 40))
-        format_axis(axes.xaxis, rate=False, ticks=7 if edges[-1] < 1000 else 4)
-        axes.locator_params(axis="x", integer=width >= 1)
-        format_axis(axes.yaxis, rate=True)
+    _format(right, title, edges)
     add_legend(figure, handles, list(spreads))
     return figure
 
@@ -91,6 +116,6 @@ def boxes(title: str, spreads: Mapping[str, Spread], log: bool) -> Figure:
         axes.plot([median.low, median.high], [row, row], "|-", color=INK, markersize=11)
     name_rows(axes, labels)
     axes.set_xscale("log" if log else "linear")
-    format_axis(axes.xaxis, rate=False, ticks=7)
+    format_axis(axes.xaxis, rate=False, ticks=4 if is_narrow() else 7)
     axes.set_xlabel(fitted(title + " (log scale)" * log, 60))
     return figure

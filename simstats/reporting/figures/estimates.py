@@ -2,26 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from simstats.reporting.figures.axes import (
-    MARKERS,
+    EVEN_LINE,
+    Picture,
     add_legend,
     fitted,
     format_axis,
     legend_height,
-    look,
     name_rows,
     panels,
     row_height,
 )
 from simstats.stats.intervals import Estimate
-from simstats.stats.wording import value_and_interval
-from simstats.style import BLUE, FAINT, GREY, INK, PALETTE, new_figure
+from simstats.stats.prose import rounded
+from simstats.style import BLUE, FAINT, GREY, INK, PALETTE, is_narrow, new_figure
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -35,45 +35,68 @@ class Panel:
     title: str
     rate: bool
     estimates: Sequence[Estimate | None]  # one a case
+    evens: Sequence[float] = ()  # each case's even share, if the metric is judged against one
+    texts: Sequence[str] = ()  # the values as the sentences give them, if not simply rounded
 
 
-def dots(labels: Sequence[str], shown: Sequence[Panel], *, log: bool, baseline: bool) -> Figure:
-    """A row for each case and a panel for each metric."""
-    height = len(labels) * row_height(labels) + (0.7 if len(shown) == 1 else 0.85)
-    columns = 2 if max(map(len, labels)) > 22 and len(shown) != 3 else 3
-    figure, grid = panels(len(shown), columns, height, share_y=True)
+def dots(
+    labels: Sequence[str],
+    shown: Sequence[Panel],
+    *,
+    log: bool = False,
+    baselines: Collection[int] = (),
+    picture: Picture | None = None,
+) -> Figure:
+    """A scorecard: a row for each case and a panel for each metric. `baselines` are grey rows."""
+    width = 30 if len(shown) == 1 and picture is None else 20
+    height = (len(labels) + 0.6) * row_height(labels, width) + 0.7
+    figure, grid = panels(len(shown), 3, height, share_y=True, picture=picture)
+    is_wide = len(shown) == 1 and picture is None and not is_narrow()
     for axes, panel in zip(grid, shown, strict=True):
         on_log = log and all(each.high > 0 and each.mean >= 0 for each in panel.estimates if each)
         axes.set_xscale("log" if on_log else "linear")
         for row, estimate in enumerate(panel.estimates):
-            if estimate and panel.rate and estimate.mean == 0 and estimate.high > 0:
-                axes.plot(estimate.high, row, "<", color=BLUE)
-            elif estimate and estimate.low == estimate.high:
-                axes.plot(estimate.mean, row, "D", color=INK, markerfacecolor="white")
-            elif estimate:
-                axes.plot([estimate.low, estimate.high], [row, row], "|-", color=BLUE, markersize=9)
-                axes.plot(estimate.mean, row, "o", color=BLUE, markersize=5.5)
-        if baseline and panel.estimates[0] and panel.estimates[0].mean:
-            axes.axvline(panel.estimates[0].mean, color=GREY, linestyle=":", linewidth=1)
-        name_rows(axes, labels)
-        axes.margins(x=0.08)
-        format_axis(axes.xaxis, rate=panel.rate, ticks=5 if len(shown) == 1 else 3)
+            if estimate:
+                _draw_dot(axes, row, estimate, GREY if row in baselines else BLUE, panel.rate)
+        name_rows(axes, labels, width)
+        if any(each.evens for each in shown):
+            axes.set_ylim(top=-0.5 - (0.3 if picture and not is_narrow() else 0.7))
+        _draw_evens(axes, panel.evens)
+        axes.margins(x=0.16)
+        format_axis(axes.xaxis, rate=panel.rate, ticks=6 if is_wide else 3)
         if on_log:
-            axes.locator_params(axis="x", numticks=8 if len(shown) == 1 else 3)
-        axes.set_xlabel(
-            fitted(panel.title + " (log scale)" * on_log, 60 if len(shown) == 1 else 26)
-        )
-    if len(shown) == 1:
-        _write_values(grid[0], shown[0])
+            axes.locator_params(axis="x", numticks=8 if is_wide else 3)
+        title = panel.title + " (log scale)" * on_log
+        axes.set_title(fitted(title, 60 if is_wide else 26 if len(shown) < 3 else 19))
+        _write_values(axes, panel)
     return figure
 
 
+def _draw_dot(axes: Axes, row: int, estimate: Estimate, colour: str, is_rate: bool) -> None:
+    if is_rate and estimate.mean == 0 and estimate.high > 0:
+        axes.plot(estimate.high, row, "<", color=colour)
+    elif estimate.low == estimate.high:
+        axes.plot(estimate.mean, row, "D", color=INK, markerfacecolor="white")
+    else:
+        axes.plot([estimate.low, estimate.high], [row, row], "|-", color=colour, markersize=9)
+        axes.plot(estimate.mean, row, "o", color=colour, markersize=6)
+
+
+def _draw_evens(axes: Axes, evens: Sequence[float]) -> None:
+    for row, even in enumerate(evens):
+        axes.plot([even, even], [row - 0.5, row + 0.5], **EVEN_LINE)
+    if evens:
+        axes.text(
+            evens[0], -0.52, "even", color=EVEN_LINE["color"], ha="center", va="bottom", size=9
+        )
+
+
 def _write_values(axes: Axes, panel: Panel) -> None:
-    texts = [
-        value_and_interval(each, rate=panel.rate)[0] if each else "" for each in panel.estimates
+    texts = panel.texts or [
+        rounded(each, rate=panel.rate) if each else "" for each in panel.estimates
     ]
     right = axes.secondary_yaxis("right")
-    right.set_yticks(range(len(texts)), texts)
+    right.set_yticks(range(len(texts)), texts, weight="bold", size=9.5)
     right.tick_params(length=0)
     right.spines["right"].set_visible(False)
 
@@ -82,9 +105,6 @@ def grouped_bars(
     rows: Sequence[str],
     series: Mapping[str, Sequence[Estimate | None]],
     axis_label: str,
-    *,
-    rate: bool = False,
-    first_colour: int = 0,
 ) -> Figure:
     """A group of bars from zero for each row, with a bar for each series."""
     step = max(row_height(rows), 0.11 * len(series) + 0.12)
@@ -94,9 +114,7 @@ def grouped_bars(
         present = [(row, each) for row, each in enumerate(estimates) if each]
         places = [row + (index - (len(series) - 1) / 2) * thickness for row, _ in present]
         means = [each.mean for _, each in present]
-        handles.append(
-            axes.barh(places, means, thickness * 0.9, color=PALETTE[first_colour + index])
-        )
+        handles.append(axes.barh(places, means, thickness * 0.9, color=PALETTE[index]))
         for place, (_, each) in zip(places, present, strict=True):
             axes.plot(
                 [each.low, each.high], [place, place], "|-", color=INK, markersize=3, linewidth=0.8
@@ -107,81 +125,51 @@ def grouped_bars(
     axes.use_sticky_edges = False
     axes.grid(axis="y", visible=False)
     name_rows(axes, rows)
-    format_axis(axes.xaxis, rate=rate, ticks=8)
-    axes.set_xlabel(axis_label)
+    format_axis(axes.xaxis, rate=False, ticks=3 if is_narrow() else 8)
+    axes.set_xlabel(fitted(axis_label, 26 if is_narrow() else 60))
     add_legend(figure, handles, list(series))
     return figure
 
 
-def curves(
-    axis_label: str,
-    places: Sequence[tuple[str, float]],
-    shown: Sequence[Panel],
-    *,
-    joined: bool = True,
-) -> Figure:
-    """A panel for each metric. `places` has each case's series and its place along the axis."""
-    names = list(dict.fromkeys(name for name, _ in places))
-    figure, grid = panels(
-        len(shown), 3, 3.2 if len(shown) == 1 else 2.3, extra=legend_height(names)
-    )
-    for axes, panel in zip(grid, shown, strict=True):
-        handles = []
-        for index, name in enumerate(names):
-            points = sorted(
-                (place, each.mean, each.low, each.high)
-                for (series, place), each in zip(places, panel.estimates, strict=True)
-                if series == name and each
-            )
-            x, mean, low, high = np.array(points).reshape(-1, 4).T
-            style = look(index)
-            style.update(marker=MARKERS[index % len(MARKERS)], markersize=4)
-            if joined:
-                axes.fill_between(x, low, high, color=style["color"], alpha=0.22, linewidth=0)
-            else:
-                x = x + 0.5 * ((index + 0.5) / len(names) - 0.5)
-                axes.vlines(x, low, high, color=style["color"])
-                style["linestyle"] = "none"
-            handles += axes.plot(x, mean, **style)
-        format_axis(axes.yaxis, rate=panel.rate)
-        format_axis(axes.xaxis, rate=False, ticks=16 if len(shown) == 1 else 5)
-        if all(place == int(place) for _, place in places):
-            axes.locator_params(axis="x", integer=True)
-        axes.set_xlabel(fitted(axis_label, 26 if len(shown) > 1 else 70))
-        axes.set_ylabel(fitted(panel.title, 24))
-    add_legend(figure, handles, names)
-    return figure
+@dataclass(frozen=True)
+class Grid:
+    """One metric's estimates by row and column. Each side has its name and its values."""
+
+    title: str
+    rate: bool
+    rows: tuple[str, Sequence[str]]
+    columns: tuple[str, Sequence[str]]
+    cells: Mapping[tuple[int, int], Estimate]
+    even: float | None = None  # a share to which the colours are relative
 
 
-def convergence(title: str, rate: bool, path: Mapping[int, Estimate]) -> Figure:
-    """A running estimate and its interval, by the number of deals played."""
-    figure = new_figure(2.8)
-    axes, deals = figure.subplots(), list(path)
-    mean, low, high = np.array([(each.mean, each.low, each.high) for each in path.values()]).T
-    axes.fill_between(deals, low, high, color=BLUE, alpha=0.22, linewidth=0)
-    if mean.any():
-        axes.plot(deals, mean, color=BLUE, marker="o", markevery=[-1], markersize=4)
-    axes.set_xscale("log")
-    axes.set(xlabel="Deals played (log scale)", ylabel=fitted(title, 30))
-    format_axis(axes.xaxis, rate=False)
-    axes.locator_params(axis="x", numticks=7)
-    format_axis(axes.yaxis, rate=rate)
-    return figure
-
-
-def win_matrix(names: Sequence[str], wins: Mapping[tuple[int, int], Estimate]) -> Figure:
-    """A heat map of how often each row's policy beats each column's."""
-    figure = new_figure(0.62 * len(names) + 1.1)
-    axes, rates = figure.subplots(), np.full((len(names), len(names)), np.nan)
-    for (row, column), estimate in wins.items():
-        rates[row, column] = estimate.mean
-        value, interval = value_and_interval(estimate, rate=True)
-        text = f"{value}\n{interval}" if len(names) <= 4 else value
-        colour = "white" if abs(estimate.mean - 0.5) > 0.28 else INK
-        axes.text(column, row, text, ha="center", va="center", color=colour, fontsize=8.5)
-    axes.imshow(rates, cmap="RdBu", vmin=0, vmax=1, aspect="auto")
+def heat_map(grid: Grid) -> Figure:
+    """Each cell coloured by its value, which is written in it if there is room."""
+    (down, rows), (across, columns) = grid.rows, grid.columns
+    figure = new_figure(min(0.5 * len(rows), 5) + 1.2)
+    axes, values = figure.subplots(), np.full((len(rows), len(columns)), np.nan)
+    for cell, estimate in grid.cells.items():
+        values[cell] = estimate.mean
+    # Colours span at least a few intervals, so that noise does not look like a pattern.
+    noise = max((each.reach for each in grid.cells.values() if each.reach < np.inf), default=0)
+    middle = (np.nanmin(values) + np.nanmax(values)) / 2 if grid.even is None else grid.even
+    reach = max(np.nanmax(np.abs(values - middle)), 3 * noise) or 1
+    if grid.rate:
+        reach = min(reach, max(middle, 1 - middle))
+    colours = "Blues" if grid.even is None else "RdBu"
+    image = axes.imshow(values, colours, vmin=middle - reach, vmax=middle + reach, aspect="auto")
+    has_room = len(columns) <= (6 if is_narrow() else 12) and len(rows) <= 25
+    for (row, column), estimate in grid.cells.items() if has_room else ():
+        shade = (estimate.mean - middle) / reach
+        is_dark = shade > 0.25 if grid.even is None else abs(shade) > 0.6
+        text, colour = rounded(estimate, rate=grid.rate), "white" if is_dark else INK
+        axes.text(column, row, text, ha="center", va="center", color=colour, size=9)
+    scale = figure.colorbar(image, aspect=12).ax
+    format_axis(scale.yaxis, rate=grid.rate, ticks=4)
+    axes.set_title(grid.title + " (white is an even share)" * (grid.even is not None), wrap=True)
     axes.grid(visible=False)
-    axes.set_xticks(range(len(names)), [fitted(name, 60 // len(names), 3) for name in names])
-    name_rows(axes, names, 20)
-    axes.set(xlabel="Opponent", ylabel="Policy")
+    width = max(6, (30 if is_narrow() else 60) // len(columns))
+    axes.set_xticks(range(len(columns)), [fitted(name, width, 3) for name in columns])
+    name_rows(axes, rows, 20)
+    axes.set(xlabel=across, ylabel=down)
     return figure

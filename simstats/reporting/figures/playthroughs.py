@@ -1,17 +1,22 @@
 """A replayed game as a picture and as an animation."""
 
+from __future__ import annotations
+
 import io
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-
-from matplotlib.figure import Figure
-from PIL import Image
+from typing import TYPE_CHECKING
 
 from simstats.game.contract import Playthrough
-from simstats.style import new_figure, no_glyph_warnings, styled
+from simstats.reporting.figures.axes import fitted, format_axis, label_ends, look, panels
+from simstats.style import GREY, is_narrow, new_figure, no_glyph_warnings, styled
 
-MOST_ROUNDS_DRAWN = 6
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+MOST_ROUNDS_DRAWN, MOST_ROUNDS_NAMED = 6, 10
 FRAME_INCHES, FRAME_DPI = 6.5, 90
 FRAME_MILLISECONDS, LAST_FRAME_MILLISECONDS = 600, 3000
 
@@ -32,8 +37,47 @@ def stills(playthrough: Playthrough, rounds: Sequence[int]) -> Figure:
     return figure
 
 
+def side_by_side(games: Mapping[str, Playthrough]) -> Figure:
+    """A panel for each game, under its title and above its outcome."""
+    is_scored = all(game.scores for game in games.values())
+    figure, grid = panels(len(games), 2, 2.7 if is_narrow() else 3.3, share_y=is_scored)
+    for axes, (title, game) in zip(grid, games.items(), strict=True):
+        draw_game(partial(games.__getitem__, title), title, axes)
+        below = {"xycoords": "axes fraction", "textcoords": "offset points", "va": "top"}
+        drop = -36 if is_scored else -2
+        text = fitted(game.outcome, 46, 3)
+        axes.annotate(text, (0.5, 0), (0, drop), ha="center", size=9, color=GREY, **below)
+    return figure
+
+
+def draw_game(play: Callable[[], Playthrough], title: str, axes: Axes) -> None:
+    """The running scores of a game that has them, or else its final table."""
+    game = play()
+    if game.scores:
+        _draw_scores(axes, game)
+    else:
+        game.draw(axes, game.round_ends[-1])
+    axes.set_title("", loc="left")
+    axes.set_title(fitted(title, 34), loc="center", weight="bold")
+
+
+def _draw_scores(axes: Axes, game: Playthrough) -> None:
+    ends = []
+    for seat, name in enumerate(game.scores):
+        axes.plot(game.steps[name].to_numpy(), drawstyle="steps-post", **look(seat))
+        ends.append((game.steps[name].iloc[-1], name, look(seat)["color"]))
+    starts = [0, *game.round_ends[:-1]]
+    step = math.ceil(len(starts) / MOST_ROUNDS_NAMED)
+    axes.set_xticks(starts[::step], [str(each + 1) for each in range(0, len(starts), step)])
+    axes.set(xlabel="Start of round", ylabel="Score")
+    format_axis(axes.yaxis, rate=False)
+    label_ends(axes, ends)
+
+
 def animation(playthrough: Playthrough, steps: Sequence[int]) -> bytes:
     """A GIF with a frame for each step."""
+    from matplotlib.figure import Figure  # slow to import, and most runs draw nothing
+    from PIL import Image
 
     def draw(step: int) -> Figure:
         figure = Figure(figsize=(FRAME_INCHES, FRAME_INCHES))

@@ -1,131 +1,130 @@
 """The findings, figures and tables of several cases side by side."""
 
 from collections.abc import Sequence
-from functools import partial
+from dataclasses import dataclass
 
 import pandas as pd
 
-from simstats.exhibits import Exhibit, Plot, Table
+from simstats.exhibits import Exhibit, Table
 from simstats.logs.collection import Presentation
-from simstats.logs.manifest import Column
-from simstats.reporting.analysis.cases import Case, Exact, Sampled, metrics_frame
-from simstats.reporting.analysis.differences import Differences
-from simstats.reporting.figures import estimates
-from simstats.reporting.sections.changes import MOST_CASES_TOLD, Changes
-from simstats.reporting.sections.spreads import (
-    MOST_DISTRIBUTIONS,
-    describe_groups,
-    describe_spreads,
-)
+from simstats.reporting.analysis.cases import Case, Sampled, glossary, metrics_frame
+from simstats.reporting.analysis.changes import Change, by_importance, like_groups
+from simstats.reporting.analysis.measures import Measure, scorecard_measures, worth_telling
+from simstats.reporting.sections.changes import changes_table, pairing_tables
+from simstats.reporting.sections.claims import claims
+from simstats.reporting.sections.overview import decided_by_rules, overview_plots
+from simstats.reporting.sections.spreads import describe_spreads
 from simstats.simulation.setup import setting_text
+from simstats.stats.prose import listed
 
-MOST_PANELS = 9
+MOST_TOLD = 4
+ALWAYS_TOLD = 2  # of the aspects, even if they do not change
 MOST_COLUMNS = 5
+MOST_OPTIONS_NAMED = 5
 
 
+@dataclass
 class Comparison:
-    """The description of several cases: an overview, their changes and their spreads."""
+    """Several cases, the measures that are shown of them, and how they differ."""
 
-    def __init__(
-        self,
-        cases: Sequence[Case],
-        shown: Sequence[Column],
-        differences: Differences,
-        how: Presentation,
-    ) -> None:
-        self.cases, self.differences, self.how = cases, differences, how
-        self.shown = {metric.name: metric for metric in shown}
-        self.sampled = [case for case in cases if isinstance(case, Sampled)]
-        self.changes = Changes(self.sampled, self.shown, differences)
+    cases: Sequence[Case]
+    shown: Sequence[Measure]
+    changes: Sequence[Change]
+    how: Presentation
 
-    def exhibit(self) -> Exhibit:
-        exhibit = Exhibit(self._findings(), [self._overview()])
-        exhibit.plots += [] if self.how.swept else self.changes.plots()
-        exhibit.tables += [*self.changes.tables(), self._results_table(), *self._rules_table()]
-        shown = list(self.shown.values())
-        if self.sampled:
-            most = (
-                1 if self.how.metrics else MOST_DISTRIBUTIONS
-            )  # a chosen list leads with its point
-            exhibit.extend(describe_spreads(self.sampled, shown, self.how.scale == "log", most))
-            if not self.how.swept and (not self.how.metrics or any(each.group for each in shown)):
-                exhibit.extend(describe_groups(self.sampled))
+    def exhibit(self, *, illustrated: bool) -> Exhibit:
+        """The answer, with a scorecard or curves, and then the lesser questions."""
+        is_chosen = bool(self.how.metrics)
+        candidates = self.shown if is_chosen else worth_telling(self.shown)
+        ranked = by_importance(candidates, self.cases, self.changes)
+        core = scorecard_measures(candidates) or ranked[: MOST_TOLD - 1]
+        drawn = ranked if is_chosen else ([ranked[0]] * (ranked[0] not in core) + core)[:MOST_TOLD]
+        told = ranked[:MOST_TOLD] if is_chosen else self._told(ranked, core[:ALWAYS_TOLD])
+        in_order = sorted(drawn, key=ranked.index) if self.how.swept else drawn
+        exhibit = Exhibit(
+            claims(self.cases, told, self.changes),
+            overview_plots(self.cases, in_order, self.changes, self.how, illustrated=illustrated),
+            [] if is_chosen else [self._table("Scorecard", drawn)],
+            question=self._question(),
+            terms=self._rules_explained(),
+            parts=decided_by_rules(self.changes),
+            appendix=list(pairing_tables(self.changes)),
+        )
+        exhibit.tables += [changes_table(self.changes)] if self.changes else []
+        exhibit.tables += [self._results_table(), *self._rules_table()]
+        if self._sampled:
+            log = self.how.scale == "log"
+            exhibit.extend(describe_spreads(self._sampled, candidates, self.shown, log=log))
         return exhibit
 
-    def _findings(self) -> list[str]:
-        compared = {name for found in self.differences.values() for name in found}
-        if len(self.shown) == 1 or not compared:
-            return [self._values_sentence(metric) for metric in self.shown.values()]
-        uncompared = [metric for name, metric in self.shown.items() if name not in compared]
-        return self.changes.findings(self.how.swept) + list(map(self._values_sentence, uncompared))
+    @property
+    def _sampled(self) -> list[Sampled]:
+        return [case for case in self.cases if isinstance(case, Sampled)]
 
-    def _values_sentence(self, metric: Column) -> str:
-        cases = [case for case in self.cases if metric.name in case.metrics]
-        meaning = f" That is {metric.meaning}." * bool(metric.meaning)
-        if len(cases) <= MOST_CASES_TOLD:
-            values = "; ".join(f"{case.words(metric.name)} for {case.label}" for case in cases)
-            return f"{metric.label}: {values}.{meaning}"
-        lowest, *_, highest = sorted(cases, key=lambda case: case.estimate(metric.name).mean)
-        return (
-            f"{metric.label}: from {lowest.words(metric.name)} for {lowest.label} "
-            f"to {highest.words(metric.name)} for {highest.label}.{meaning}"
-        )
-
-    def _panels(self) -> list[estimates.Panel]:
-        return [
-            estimates.Panel(
-                metric.label,
-                metric.rate,
-                [case.estimate(name) if name in case.metrics else None for case in self.cases],
-            )
-            for name, metric in list(self.shown.items())[:MOST_PANELS]
+    def _told(self, ranked: Sequence[Measure], always: Sequence[Measure]) -> list[Measure]:
+        """The measures that get a sentence: the main aspects, and what else changes notably."""
+        compared = [each.measure for each in self.changes]
+        notable = [each.measure for each in self.changes if each.is_notable]
+        others = [
+            each
+            for each in ranked
+            if each not in always and (each in notable or each not in compared)
         ]
+        most = MOST_TOLD if len(like_groups(self.cases)) == 1 else ALWAYS_TOLD
+        return [each for each in ranked if each in [ranked[0], *[*always, *others][:most]]]
 
-    def _overview(self) -> Plot:
-        panels = self._panels()
-        subject = panels[0].title if len(panels) == 1 else "Results"
-        places = [(case.series, case.position) for case in self.cases if case.position is not None]
-        exact = any(isinstance(case, Exact) for case in self.cases)
-        if self.how.swept and len(places) == len(self.cases):
-            draw = partial(estimates.curves, f"Value of “{self.how.swept}”", places, panels)
-            caption = "Means with 95% bands." if self.sampled else "Exact values."
-            return Plot(f"{subject} by {self.how.swept}", caption, draw)
-        log, labels = self.how.scale == "log", [case.label for case in self.cases]
-        caption = "Means with 95% intervals, which are often narrower than the dot."
-        caption += " Open diamonds are exact." * exact + " The dotted line is the first case." * (
-            len(panels) > 1
+    def _question(self) -> str:
+        game, swept = self.cases[0].game, self.cases[0].swept
+        pieces = (case.label.split(", ") for case in self.cases)
+        unswept = (
+            ", ".join(p for p in each if p.partition("=")[0] not in swept) for each in pieces
         )
-        if any(
-            each and not each.mean and each.high and panel.rate
-            for panel in panels
-            for each in panel.estimates
-        ):
-            caption += " An arrow is an upper limit where none was seen."
-        draw = partial(estimates.dots, labels, panels, log=log, baseline=len(panels) > 1)
-        return Plot(f"{subject} by case", caption, draw)
+        labels = list(dict.fromkeys(unswept))
+        if swept and len(labels) == 1:
+            return f"How does {game} change with {listed(list(swept))}?"
+        if len(labels) == 2:
+            return f"What changes in {game} with {labels[1]} instead of {labels[0]}?"
+        who = listed(labels) if len(labels) <= MOST_COLUMNS else f"{len(labels)} cases"
+        return f"How do {who} compare in {game}?"
+
+    def _rules_explained(self) -> dict[str, str]:
+        """What each variant changes, if that is little and its label does not say."""
+        terms = {}
+        for case, baseline in dict.fromkeys((each.case, each.baseline) for each in self.changes):
+            changed = [
+                f"{name}={setting_text(value)}"
+                for name, value in case.manifest.rules.items()
+                if value != baseline.manifest.rules.get(name) and not isinstance(value, dict)
+            ]
+            if 0 < len(changed) <= MOST_OPTIONS_NAMED and case.game == baseline.game:
+                terms[case.label] = f"As {baseline.label}, but with {listed(changed)}."
+        return {label: text for label, text in terms.items() if "=" not in label}
+
+    def _table(self, title: str, measures: Sequence[Measure]) -> Table:
+        rows = [[case.label, *(_cell(case, each.name) for each in measures)] for case in self.cases]
+        shown = pd.DataFrame(rows, columns=["Case", *(each.label for each in measures)])
+        numbers = metrics_frame(self.cases).reset_index()
+        numbers = numbers[numbers["metric"].isin([each.name for each in measures])]
+        note = "Means, with 95% intervals in brackets. " * bool(self._sampled) + glossary(measures)
+        return Table(title, shown, numbers.reset_index(drop=True), note.strip())
 
     def _results_table(self) -> Table:
-        def cell(case: Case, name: str) -> str:
-            return case.words(name) if name in case.metrics else ""
-
+        table = self._table("Results", self.shown)
+        shown = table.shown
         if len(self.cases) <= MOST_COLUMNS < len(self.shown):
             every = {name: each for case in self.cases for name, each in case.metrics.items()}
+            every |= {each.name: each for each in self.shown}
             rows = [
-                [each.label, *(cell(case, name) for case in self.cases)]
-                for name, each in (every | self.shown).items()
+                [each.label, *(_cell(case, name) for case in self.cases)]
+                for name, each in every.items()
             ]
-            columns = ["Metric", *(case.label for case in self.cases)]
-        else:
-            rows = [[case.label, *(cell(case, name) for name in self.shown)] for case in self.cases]
-            columns = ["Case", *(metric.label for metric in self.shown.values())]
-        numbers = metrics_frame(self.cases).reset_index()
-        note = "Means, with 95% intervals in brackets." if self.sampled else ""
-        return Table("Results", pd.DataFrame(rows, columns=columns), numbers, note)
+            shown = pd.DataFrame(rows, columns=["Metric", *(case.label for case in self.cases)])
+        return Table(table.title, shown, metrics_frame(self.cases).reset_index(), table.note)
 
     def _rules_table(self) -> list[Table]:
-        """Where editions are compared, their names alone do not say what differs."""
-        manifests = [case.manifest for case in self.sampled]
-        if len({each.edition for each in manifests}) < 2 or len(manifests) > MOST_COLUMNS + 1:
+        """The options that differ, where the cases' names do not already give them."""
+        manifests = [case.manifest for case in self._sampled]
+        if not 1 < len(manifests) <= MOST_COLUMNS + 1 or self.how.swept:
             return []
         rows = [
             [name, *(setting_text(each.rules.get(name, "")) for each in manifests)]
@@ -133,5 +132,9 @@ class Comparison:
             if not isinstance(value, dict)
             and any(each.rules.get(name) != value for each in manifests)
         ]
-        columns = ["Option", *(case.label for case in self.sampled)]
-        return [Table("Options that differ", pd.DataFrame(rows, columns=columns))]
+        columns = ["Option", *(case.label for case in self._sampled)]
+        return [Table("Options that differ", pd.DataFrame(rows, columns=columns))] if rows else []
+
+
+def _cell(case: Case, name: str) -> str:
+    return case.words(name) if name in case.metrics else ""

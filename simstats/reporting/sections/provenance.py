@@ -6,11 +6,13 @@ import pandas as pd
 
 from simstats import __version__
 from simstats.exhibits import Table
+from simstats.game.registry import all_games
 from simstats.logs.manifest import Manifest
-from simstats.reporting.analysis.cases import Exact, Sampled
-from simstats.reporting.sections.section import Section
+from simstats.reporting.analysis.cases import Case, Exact, Sampled
 from simstats.simulation.setup import changed_options, command_line, setting_text
 from simstats.stats.intervals import ALPHA
+from simstats.stats.prose import listed
+from simstats.stats.wording import counted
 
 
 def rules_in_words(manifest: Manifest) -> str:
@@ -30,10 +32,46 @@ def title_of(manifest: Manifest) -> str:
     return f"{manifest.game}{f' ({rules})' * bool(rules)} played by {manifest.policy_label}{method}"
 
 
-def _distinct(sections: Sequence[Section]) -> list[Sampled]:
-    cases = (case for section in sections for case in section.cases if isinstance(case, Sampled))
-    distinct: dict[tuple[str, int], Sampled] = {}
+def players_explained(cases: Sequence[Case]) -> dict[str, str]:
+    """Who each policy is, also one that merely gives its name to a solved case."""
+    terms: dict[str, str] = {}
     for case in cases:
+        game = all_games().get(case.game)
+        known = {each.name: each.summary for each in game.policies} if game else {}
+        if isinstance(case, Exact):
+            terms |= {
+                f"Policy {each}": known[each] for each in case.label.split(", ") if each in known
+            }
+            continue
+        for policy in case.manifest.policies:
+            if policy.source_hash:
+                terms[f"Policy {policy.label}"] = f"The user's own, {policy.source or policy.name}."
+            elif policy.name in known:
+                terms.setdefault(f"Policy {policy.name}", known[policy.name])
+    return terms
+
+
+def sample_note(cases: Sequence[Sampled]) -> str:
+    """Who played, how many games and on which seeds."""
+    who = {case.manifest.policy_label for case in cases}
+    played = f", played by {min(who)}" if len(who) == 1 else ""
+    if len({case.size_in_words() for case in cases}) == 1:
+        return f"{'Each case has' if cases[1:] else 'From'} {cases[0].size_in_words()}{played}."
+    fewest, *_, most = sorted(case.summary.games for case in cases)
+    seeds = sorted({case.manifest.seed for case in cases})
+    size = f"{fewest:,} to " * (fewest < most) + counted(most, "game")
+    return f"Each case has {size}, seed {listed(list(map(str, seeds)), 'or')}{played}."
+
+
+def replay_note(indices: Sequence[int]) -> str:
+    """Which games a figure shows."""
+    which = "These are games" if indices[1:] else "This is game"
+    return f"{which} {listed(list(map(str, indices)))}, for “simstats replay”."
+
+
+def _distinct(cases: Sequence[Case]) -> list[Sampled]:
+    distinct: dict[tuple[str, int], Sampled] = {}
+    for case in (each for each in cases if isinstance(each, Sampled)):
         distinct.setdefault((case.manifest.fingerprint(), case.summary.deals), case)
     return list(distinct.values())
 
@@ -43,9 +81,9 @@ def run_command(case: Sampled) -> str:
     return command_line(case.manifest, "run", case.summary.deals)
 
 
-def setup_tables(sections: Sequence[Section]) -> list[Table]:
+def setup_tables(every_case: Sequence[Case]) -> list[Table]:
     """The table of every distinct case, if any was played."""
-    cases = _distinct(sections)
+    cases = _distinct(every_case)
     if not cases:
         return []
     shown = pd.DataFrame(
@@ -72,9 +110,9 @@ def _full_rules(case: Sampled) -> str:
     return f"Every option of {case.game}, as in the case “{case.label}”: {settings}."
 
 
-def setup_notes(sections: Sequence[Section]) -> list[str]:
+def setup_notes(cases: Sequence[Case]) -> list[str]:
     """Each game's options in full, and the versions and hashes behind the report."""
-    manifests = [case.manifest for case in _distinct(sections)]
+    manifests = [case.manifest for case in _distinct(cases)]
     notes = [
         f"{each.game} was played by simstats {each.package_version} "
         f"(rules version {each.rules_version}, log format {each.format_version})."
@@ -90,14 +128,14 @@ def setup_notes(sections: Sequence[Section]) -> list[str]:
         notes.append(
             "Runs that stopped on precision have wider intervals, which allow for the stop."
         )
-    first_of_each_game = {case.game: case for case in reversed(_distinct(sections))}
+    first_of_each_game = {case.game: case for case in reversed(_distinct(cases))}
     versions = " ".join([*dict.fromkeys(notes), f"The report was made by simstats {__version__}."])
     return [*map(_full_rules, reversed(first_of_each_game.values())), versions]
 
 
-def commands(sections: Sequence[Section], overall: str) -> list[str]:
+def commands(cases: Sequence[Case], overall: str) -> list[str]:
     """The commands that reproduce a report: `overall` if given, or else one for each case."""
-    lines = [overall] if overall else list(map(run_command, _distinct(sections)))
-    exact = (case for section in sections for case in section.cases if isinstance(case, Exact))
+    lines = [overall] if overall else list(map(run_command, _distinct(cases)))
+    exact = (case for case in cases if isinstance(case, Exact))
     lines += [str(case.solution["command"]) for case in exact if "command" in case.solution]
     return list(dict.fromkeys(lines))

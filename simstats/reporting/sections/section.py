@@ -1,8 +1,7 @@
 """One section of a report, worked out from its cases."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
@@ -12,13 +11,14 @@ from simstats.game.contract import Sample
 from simstats.game.registry import find_game
 from simstats.inputs.values import match_name
 from simstats.logs.collection import Presentation
-from simstats.logs.manifest import Column
 from simstats.reporting.analysis.cases import Case, Exact, Sampled, main_metrics
-from simstats.reporting.analysis.differences import Differences, difference_data, differences_from
+from simstats.reporting.analysis.changes import Change, changes_among
+from simstats.reporting.analysis.differences import difference_data
+from simstats.reporting.analysis.measures import Measure, common
 from simstats.reporting.sections.breakdown import describe_breakdown
-from simstats.reporting.sections.changes import change_in_words
 from simstats.reporting.sections.comparison import Comparison
-from simstats.reporting.sections.sentences import fill_in
+from simstats.reporting.sections.provenance import players_explained, sample_note
+from simstats.reporting.sections.sentences import worded
 from simstats.reporting.sections.single import describe_case
 from simstats.reporting.sections.tournament import describe_tournament
 
@@ -34,52 +34,56 @@ class Section:
     exhibit: Exhibit
     cases: Sequence[Case] = ()
     shown: Sequence[str] = ()  # the names of the metrics that it is about
-    differences: Differences = field(default_factory=dict)
+    changes: Sequence[Change] = ()
 
     def data(self) -> dict[str, Any]:
         """The section as `--json` prints it."""
-        cases = [case.data() for case in self.cases]
-        for case, source in zip(cases, self.cases, strict=True):
-            if source.swept:
-                case["swept"] = source.swept
-            if found := self.differences.get(case["label"]):
-                case["differences"] = {name: difference_data(each) for name, each in found.items()}
-        return {"title": self.title, "cases": cases, **self.exhibit.data}
+        cases = {case: case.data() for case in self.cases}
+        for case, data in cases.items():
+            if case.swept:
+                data["swept"] = case.swept
+        for change in self.changes:
+            data = cases[change.case]
+            data["baseline"] = change.baseline.label
+            differences = data.setdefault("differences", {})
+            differences[change.measure.name] = difference_data(change.difference)
+        return {"title": self.title, "cases": list(cases.values()), **self.exhibit.data}
 
 
-def make_section(how: Presentation, cases: Sequence[Case]) -> Section:
-    """Analyse some cases and describe them in the way that `how` asks for."""
+def make_section(how: Presentation, cases: Sequence[Case], *, leads: bool = True) -> Section:
+    """Analyse some cases and describe them as `how` asks. The section that `leads` opens a page."""
     sampled = [case for case in cases if isinstance(case, Sampled)]
     shown = _shown_metrics(cases, how.metrics)
-    section = Section(how.title, how.text, Exhibit(), cases, [metric.name for metric in shown])
-    if how.kind == "solve":
+    exhibit, changes = Exhibit(), list[Change]()
+    if how.kind == "solve" or not shown:
         for case in cases:
             assert isinstance(case, Exact)
-            section.exhibit.extend(find_game(case.game).present(case.solution))
+            exhibit.extend(find_game(case.game).present(case.solution))
     elif how.kind == "tournament":
-        section.exhibit = describe_tournament(sampled)
+        exhibit = describe_tournament(sampled)
     elif how.by:
-        section.exhibit = describe_breakdown(sampled, shown[0], how.by)
+        exhibit = describe_breakdown(sampled, shown[0], how.by)
     elif len(cases) == len(sampled) == 1:
-        section.exhibit = describe_case(sampled[0], shown)
+        exhibit = describe_case(sampled[0], shown, is_chosen=bool(how.metrics))
     else:
-        if len(sampled) > 1 and how.scale != "log":
-            section.differences = differences_from(
-                sampled[0], sampled[1:], [each.name for each in shown]
-            )
-        section.exhibit = Comparison(cases, shown, section.differences, how).exhibit()
+        changes = changes_among(cases, shown) if how.scale != "log" else []
+        told = [each for each in changes if each.is_like_for_like]
+        exhibit = Comparison(cases, shown, told, how).exhibit(illustrated=leads)
+    exhibit.terms = players_explained(cases) | exhibit.terms
+    exhibit.notes += [sample_note(sampled)] if sampled else []
     if how.findings is not None:
-        section.exhibit.findings = [_worded(sentence, section) for sentence in how.findings]
-    for name in how.analyses:
+        exhibit.findings, quoted = worded(how.findings, cases, changes)
+        exhibit.tables += quoted
+    for name in reversed(how.analyses):  # what an author asks for is the figure of the section
         analyses = find_game(sampled[0].game).analyses
-        section.exhibit.extend(
-            analyses[match_name("analysis", name, analyses)](list(map(_sample, sampled)))
-        )
-    return section
+        analysis = analyses[match_name("analysis", name, analyses)](list(map(_sample, sampled)))
+        exhibit.extend(replace(analysis, plots=[]))
+        exhibit.plots[:0] = analysis.plots
+    return Section(how.title, how.text, exhibit, cases, [each.name for each in shown], changes)
 
 
-def _shown_metrics(cases: Sequence[Case], wanted: Sequence[str]) -> list[Column]:
-    versions: dict[str, list[Column]] = {}
+def _shown_metrics(cases: Sequence[Case], wanted: Sequence[str]) -> list[Measure]:
+    versions: dict[str, list[Measure]] = {}
     for case in cases:
         for name, metric in case.metrics.items():
             versions.setdefault(name, []).append(metric)
@@ -91,29 +95,7 @@ def _shown_metrics(cases: Sequence[Case], wanted: Sequence[str]) -> list[Column]
             for each in cases
         )
         names = list(dict.fromkeys(metric.name for metrics in main for metric in metrics))
-    return [_common(versions[name]) for name in names]
-
-
-def _common(versions: Sequence[Column]) -> Column:
-    """One description of a metric for all cases: a label must not name just one's policy."""
-    first = versions[0]
-    by_policy = re.fullmatch(r"(.+)_policy_(\d)", first.name)
-    if by_policy and any(each.label != first.label for each in versions):
-        place = ("first", "second", "third", "fourth", "fifth", "sixth")[int(by_policy[2])]
-        return first.model_copy(update={"label": f"{by_policy[1].title()} for the {place} policy"})
-    return first
-
-
-def _worded(sentence: str, section: Section) -> str:
-    """An author's sentence with its numbers filled in."""
-    cases = {case.label: case for case in section.cases}
-
-    def words(label: str, name: str, is_change: bool) -> str:
-        if not is_change:
-            return cases[label].words(name)
-        return change_in_words(section.differences[label][name], cases[label].metrics[name])
-
-    return fill_in(sentence, {label: list(case.metrics) for label, case in cases.items()}, words)
+    return [common(versions[name]) for name in names]
 
 
 def _sample(case: Sampled) -> Sample:

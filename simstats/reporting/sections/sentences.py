@@ -2,28 +2,95 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import astuple
+
+import pandas as pd
 
 from simstats.errors import InputError, quote
+from simstats.exhibits import Table
 from simstats.inputs.values import match_name, plain
+from simstats.reporting.analysis.cases import Case, Exact, Sampled
+from simstats.reporting.analysis.changes import Change
+from simstats.reporting.analysis.differences import differences_from
+from simstats.reporting.sections.phrases import caveat
+from simstats.stats.intervals import Estimate
+from simstats.stats.paired import Difference
+from simstats.stats.prose import odds, rounded
+from simstats.stats.wording import change_and_interval
 
 PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
+FORMS = ("change", "odds", "interval")
+COMMONEST_AS_ODDS = 0.5
 
 
 def fill_in(
-    sentence: str, metrics: Mapping[str, Sequence[str]], words: Callable[[str, str, bool], str]
+    sentence: str, metrics: Mapping[str, Sequence[str]], words: Callable[[str, str, str], str]
 ) -> str:
-    """Replace each {CASE: METRIC} and {CASE: METRIC: change}. `metrics` has each case's names."""
+    """Replace each {CASE: METRIC} and {CASE: METRIC: FORM}. `metrics` has each case's names."""
 
     def replace(found: re.Match[str]) -> str:
         rest, _, last = found[1].rpartition(":")
-        is_change = plain(last) == "change"
-        if is_change:
+        form = plain(last) if plain(last) in FORMS else ""
+        if form:
             rest, _, last = rest.rpartition(":")
         if not rest:
             raise InputError(
                 f"Write {quote(found[0])} as {{case: metric}} or {{case: metric: change}}."
             )
         label = match_name("case", rest, metrics)
-        return words(label, match_name("metric", last, metrics[label]), is_change)
+        return words(label, match_name("metric", last, metrics[label]), form)
 
     return PLACEHOLDER.sub(replace, sentence)
+
+
+def worded(
+    sentences: Sequence[str], cases: Sequence[Case], changes: Sequence[Change]
+) -> tuple[list[str], list[Table]]:
+    """An author's sentences, and a table of the intervals of the figures that they quote."""
+    by_label = {case.label: case for case in reversed(cases)}
+    quoted: dict[tuple[str, str], str] = {}
+
+    def words(label: str, name: str, form: str) -> str:
+        case = by_label[label]
+        measure, estimate = case.metrics[name], case.estimate(name)
+        if form == "change":
+            difference = _difference(case, name, cases, changes)
+            interval = change_and_interval(difference.estimate, rate=measure.rate)
+            quoted[label, f"{measure.label}, change"] = "{} ({})".format(*interval)
+            return change_in_words(difference, rate=measure.rate)
+        quoted[label, measure.label] = case.words(name)
+        if form == "odds" and measure.rate and 0 < estimate.mean <= COMMONEST_AS_ODDS:
+            return odds(estimate)
+        if form == "interval" or (isinstance(case, Exact) and not form):
+            return case.words(name)
+        return rounded(estimate, rate=measure.rate)
+
+    metrics = {label: list(case.metrics) for label, case in by_label.items()}
+    findings = [fill_in(sentence, metrics, words) for sentence in sentences]
+    rows = [(*key, value) for key, value in quoted.items()]
+    shown = pd.DataFrame(rows, columns=["Case", "Metric", "Value"])
+    table = Table("Figures quoted", shown, note="95% intervals in brackets.")
+    return findings, [table] if rows else []
+
+
+def _difference(
+    case: Case, name: str, cases: Sequence[Case], changes: Sequence[Change]
+) -> Difference:
+    """A case's change. One that is itself a baseline is set against the first played case."""
+    for change in changes:
+        if change.case is case and change.measure.name == name:
+            return change.difference
+    assert isinstance(case, Sampled)
+    first = next(each for each in cases if isinstance(each, Sampled))
+    return differences_from(first, [case], [name])[case.label][name]
+
+
+def change_in_words(difference: Difference, *, rate: bool) -> str:
+    """A difference as it follows "changes by". A doubtful one keeps its interval and its caveat."""
+    change, interval = change_and_interval(difference.estimate, rate=rate)
+    if difference.is_clear and not difference.rests_on_few:
+        size = difference.estimate
+        points = Estimate(*(each * (100 if rate else 1) for each in astuple(size)))
+        return f"{'+' * (size.mean > 0)}{rounded(points, rate=False)}{' percentage points' * rate}"
+    remarks = "; ".join(filter(None, [interval, caveat(difference)]))
+    return f"{change.replace(' pp', ' percentage points')} ({remarks})"

@@ -6,69 +6,112 @@ from functools import partial
 import pandas as pd
 
 from simstats.exhibits import Exhibit, Plot, Table
-from simstats.logs.manifest import Column
 from simstats.reporting.analysis.cases import Sampled, glossary, lower_first
-from simstats.reporting.figures import estimates
-from simstats.reporting.sections.spreads import describe_groups, describe_spreads
-from simstats.stats.wording import value_and_interval
+from simstats.reporting.analysis.measures import Measure, worth_telling
+from simstats.reporting.figures import curves, distributions, estimates
+from simstats.reporting.sections.overview import won_and_lost
+from simstats.reporting.sections.phrases import even_share, value_phrases, with_noun
+from simstats.reporting.sections.spreads import describe_spreads
+from simstats.stats.prose import sentence
+from simstats.stats.wording import number, value_and_interval
 
-MOST_FINDINGS = 4
+MOST_FINDINGS = 3
+MOST_ROWS = 5
+FEWEST_FOR_A_RANGE = 100
+QUESTIONS = {
+    "success": "How often is {game} won with {who} play?",
+    "skill": "Who wins at {game}: {who}?",
+    "fairness": "How fair is {game}?",
+    "length": "How long does {game} take?",
+}
 
 
-def describe_case(case: Sampled, shown: Sequence[Column]) -> Exhibit:
-    """The main findings of one case, with all its metrics and their distributions."""
+def describe_case(case: Sampled, shown: Sequence[Measure], *, is_chosen: bool) -> Exhibit:
+    """The answer that one case gives, with all its metrics and their distributions."""
+    told, who = shown if is_chosen else worth_telling(shown), case.manifest.policy_label
+    clauses = [_clause(case, measure) for measure in told[:MOST_FINDINGS]]
+    if told[0].aspect != "skill":
+        clauses[0] = f"with {who} play, {clauses[0]}"
+    question = QUESTIONS.get(told[0].aspect or "", "How does {game} go with {who} play?")
     exhibit = Exhibit(
-        findings=[_finding(case, metric) for metric in shown[:MOST_FINDINGS]],
-        plots=[*_rates_plot(case), _convergence_plot(case)],
-        tables=[metrics_table(case)],
+        list(map(sentence, clauses)),
+        [_lead_plot(case, told)],
+        [
+            _metrics_table("Main metrics", case, told[:MOST_ROWS]),
+            _metrics_table("Metrics", case, _without_repeats(case)),
+        ],
+        question=question.format(who=who, game=case.game),
+        appendix=[_convergence_plot(case)],
     )
-    exhibit.findings[0] = f"From {case.size_in_words()}. {exhibit.findings[0]}"
-    exhibit.extend(describe_spreads([case], shown))
-    exhibit.extend(describe_groups([case]))
+    exhibit.extend(describe_spreads([case], told, shown))
     return exhibit
 
 
-def _finding(case: Sampled, metric: Column) -> str:
-    estimate = case.estimate(metric.name)
-    value, interval = value_and_interval(estimate, rate=metric.rate)
+def _clause(case: Sampled, measure: Measure) -> str:
+    estimate = case.estimate(measure.name)
+    (value,) = value_phrases(measure, [estimate])
+    clause = measure.clause(with_noun(value, measure))
+    if measure.rate and estimate.mean in (0, 1):
+        return f"{clause} ({value_and_interval(estimate, rate=True)[1]})"
+    if measure.is_share:
+        return f"{clause} (an even share is {even_share(case)})"
+    if measure.rate:
+        return clause
     if not estimate.reach:
-        return f"{metric.label}: {value} in every game."
-    if metric.rate and estimate.mean in (0, 1):
-        return f"{metric.label}: {interval}, so the rate is {value} (95% limit)."
-    return (
-        f"{metric.label}: {value}{'' if metric.rate else ' on average'} (95% interval {interval})."
+        return f"{clause} in every {measure.noun[0]}"
+    clause += " on average" * bool(measure.says)
+    if measure.aspect != "length" or case.summary.effective_deals < FEWEST_FOR_A_RANGE:
+        return clause
+    low, high = (number(case.summary.histograms[measure.name].quantile(q), 0) for q in (0.05, 0.95))
+    return f"{clause}, and {low} to {high} in nine {measure.noun[1]} out of ten"
+
+
+def _lead_plot(case: Sampled, told: Sequence[Measure]) -> Plot:
+    lead = told[0]
+    is_first = lead.name == case.manifest.metrics[0].name
+    if lead.aspect == "success" and is_first and (plot := won_and_lost(case, lead)):
+        return plot
+    amount = next((each for each in told if not each.rate and case.summary.effective_deals), None)
+    title, picture = lead.label, None
+    if amount:
+        spread = case.summary.histograms[amount.name], case.summary.effective_deals
+        picture = partial(distributions.draw_histograms, amount.label, {case.label: spread})
+        if amount is lead:
+            return Plot(title, "With 95% intervals.", partial(distributions.alone, picture), True)
+        title = f"{title}, and {lower_first(amount.label)}"
+    rows = [lead]
+    if lead.is_share:
+        rows = [each for each in case.metrics.values() if each.aspect == lead.aspect]
+    panel = estimates.Panel(
+        f"Share of {lead.noun[1]}" if lead.rate else "Mean",
+        lead.rate,
+        [case.estimate(each.name) for each in rows],
+        [case.even] * len(rows) * lead.is_share,
     )
+    draw = partial(estimates.dots, [each.label for each in rows], [panel], picture=picture)
+    return Plot(title, "With 95% intervals.", draw, reflows=True)
 
 
-def metrics_table(case: Sampled) -> Table:
-    """Every metric of a case with its interval."""
+def _without_repeats(case: Sampled) -> list[Measure]:
+    """Every metric, but a policy's result just once, under the policy's name and first."""
+    named = [each for each in case.metrics.values() if each.policy]
+    repeated = {each.formula for each in named if "_policy_" in each.formula}
+    others = (each for name, each in case.metrics.items() if name not in repeated)
+    return [*named, *(each for each in others if not each.policy)]
+
+
+def _metrics_table(title: str, case: Sampled, measures: Sequence[Measure]) -> Table:
     rows = []
-    for name, metric in case.metrics.items():
-        value, interval = value_and_interval(case.estimate(name), rate=metric.rate)
-        rows.append({"Metric": metric.label, "Name": name, "Mean": value, "95% interval": interval})
+    for measure in measures:
+        name = measure.name
+        value, interval = value_and_interval(case.estimate(name), rate=measure.rate)
+        rows.append(
+            {"Metric": measure.label, "Name": name, "Mean": value, "95% interval": interval}
+        )
         if case.manifest.weighted:
             rows[-1]["Effective games"] = f"{case.summary.moments[name].effective_size:,.0f}"
-    return Table(
-        "Metrics",
-        pd.DataFrame(rows),
-        case.frame().reset_index(),
-        f"{case.size_in_words()}. {glossary(case.manifest.metrics)}".strip(),
-    )
-
-
-def _rates_plot(case: Sampled) -> list[Plot]:
-    rates = [
-        each
-        for each in case.manifest.metrics
-        if each.rate and case.summary.moments[each.name].total
-    ]
-    if len(rates) < 2:
-        return []
-    panel = estimates.Panel("Share of games", True, [case.estimate(each.name) for each in rates])
-    draw = partial(
-        estimates.dots, [each.label for each in rates], [panel], log=False, baseline=False
-    )
-    return [Plot("Rates", "Each rate with its 95% interval.", draw)]
+    numbers = case.frame().loc[[each.name for each in measures]].reset_index()
+    return Table(title, pd.DataFrame(rows), numbers, glossary(measures))
 
 
 def _convergence_plot(case: Sampled) -> Plot:
@@ -84,5 +127,5 @@ def _convergence_plot(case: Sampled) -> Plot:
     return Plot(
         f"Convergence of {lower_first(lead.label)}",
         "The estimate and its 95% interval as the deals add up.",
-        partial(estimates.convergence, lead.label, lead.rate, path),
+        partial(curves.convergence, lead.label, lead.rate, path),
     )

@@ -1,6 +1,6 @@
 """The win matrix and ratings of a set of two-player pairings."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from functools import partial
 
@@ -11,11 +11,14 @@ from simstats.exhibits import Exhibit, Plot, Table
 from simstats.reporting.analysis.cases import Sampled, metrics_frame
 from simstats.reporting.analysis.differences import by_deal
 from simstats.reporting.figures import estimates
+from simstats.stats.intervals import Estimate
+from simstats.stats.prose import rounded, sentence
 from simstats.stats.ratings import ratings
 from simstats.stats.wording import in_words
 
 SIDES = ("win_policy_0", "win_policy_1")
 BLOCKS = 500
+Wins = Mapping[tuple[int, int], Estimate]  # by the places of a policy and its opponent
 
 
 def describe_tournament(cases: Sequence[Sampled]) -> Exhibit:
@@ -46,26 +49,29 @@ def describe_tournament(cases: Sequence[Sampled]) -> Exhibit:
         f"Rating (Elo scale, {names[0]} at 0)", False, [rated[name] for name in ranked]
     )
     scale = "A lead of 100 means winning about 64% of games, with a tie as half a win."
+    in_short = [f"{name} {rounded(rated[name], rate=False)}" for name in ranked]
+    grid = estimates.Grid("Games won", True, ("Policy", ranked), ("Opponent", ranked), wins, 0.5)
     return Exhibit(
+        question=f"Which policy is strongest at {cases[0].game}?",
         findings=[
-            f"Ratings, strongest first: {', '.join(f'{name} {words[name]}' for name in ranked)}. "
-            f"{scale}",
+            _verdict(ranked, wins, cases[0].metrics[SIDES[0]].noun[1]),
+            sentence(f"ratings, strongest first: {', '.join(in_short)}"),
             *(
-                f"{ranked[row]} wins {in_words(wins[row, row + 1], rate=True)} against "
-                f"{ranked[row + 1]}."
-                for row in range(len(names) - 1)
+                sentence(f"{ranked[row]} wins {_beats(wins, row)} against {ranked[row + 1]}")
+                for row in range(1, len(names) - 1)
             ),
         ],
         plots=[
             Plot(
                 "Ratings",
                 f"Bradley–Terry ratings with 95% intervals. {scale}",
-                partial(estimates.dots, ranked, [panel], log=False, baseline=False),
+                partial(estimates.dots, ranked, [panel]),
+                reflows=True,
             ),
             Plot(
                 "Win matrix",
                 "How often the row's policy beats the column's, seats rotated.",
-                partial(estimates.win_matrix, ranked, wins),
+                partial(estimates.heat_map, grid),
             ),
         ],
         tables=[
@@ -84,6 +90,19 @@ def describe_tournament(cases: Sequence[Sampled]) -> Exhibit:
         ],
         data={"ratings": {name: asdict(rated[name]) for name in ranked}},
     )
+
+
+def _beats(wins: Wins, row: int) -> str:
+    return rounded(wins[row, row + 1], rate=True)
+
+
+def _verdict(ranked: Sequence[str], wins: Wins, games: str) -> str:
+    """Whether the best-rated policy clearly beats the runner-up."""
+    first, second = ranked[:2]
+    record = f"wins {_beats(wins, 0)} of their {games} and loses {rounded(wins[1, 0], rate=True)}"
+    if wins[0, 1].low > wins[1, 0].high:
+        return sentence(f"{first} is the strongest, ahead of {second}: it {record}")
+    return f"There is no clear winner between {first} and {second}: {first} {record}."
 
 
 def _points(cases: Sequence[Sampled]) -> np.ndarray:

@@ -67,7 +67,12 @@ class Discovery(TantrixGame):
 
     def metrics(self, rules: Rules) -> Sequence[Metric]:
         meaning = "the tiles laid, kept or not, until the first solution"
-        return (Metric("tries", "Tiles tried", headline=True, meaning=meaning),)
+        says = "a solution takes {} tries"
+        return (
+            Metric(
+                "tries", "Tiles tried", headline=True, meaning=meaning, says=says, aspect="length"
+            ),
+        )
 
     def steps(self, rules: Rules, method: str) -> Steps:
         from simstats.games.tantrix.discovery.rules import STEPS

@@ -27,7 +27,9 @@ if TYPE_CHECKING:
 
 POLICIES = "simstats.games.tantrix.patience.policies"
 
-WIN = Metric("win", "Deals won", rate=True, headline=True)
+WIN = Metric(
+    "win", "Deals won", rate=True, headline=True, says="the player wins {}", aspect="success"
+)
 
 RANDOM = Policy("random", "Any legal placement.", ANY_MOVE)
 GREEDY = Policy("greedy", "The placement that gives the longest line.", GREEDY_MOVE)
@@ -85,6 +87,7 @@ def _hopeless(samples: Sequence[Sample]) -> Exhibit:
 class Patience(TantrixGame):
     loop: bool
     rules_version = 1
+    noun = ("deal", "deals")
     options = (
         Choice("colour", "red", "The colour of the line.", ("red", "yellow", "blue")),
         Whole("tiles", 14, "Play with tiles 1 to this number.", 3, 14),
@@ -100,7 +103,7 @@ class Patience(TantrixGame):
         undecided = "undecided" if _sees_whole_stack(rules) else ""
         metrics = [
             replace(WIN, widened_by=undecided),
-            Metric("longest", "Longest line", headline=True),
+            Metric("longest", "Longest line", headline=True, says="the longest line has {} tiles"),
             Metric("first_tile", "First tile", category=True),
         ]
         if undecided:

@@ -62,6 +62,7 @@ def narrate(rules: Rules, events: Array, result: Mapping[str, int]) -> Playthrou
         draw=draw,
         round_ends=(shown.size().cumsum() - 1).tolist(),
         record=lambda index: _record(rounds[index]),
+        scores=seats,
     )
 
 

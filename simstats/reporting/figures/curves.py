@@ -1,0 +1,90 @@
+"""Charts of estimates along an axis."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from simstats.reporting.figures.axes import (
+    EVEN_LINE,
+    MARKERS,
+    add_legend,
+    fitted,
+    format_axis,
+    label_ends,
+    legend_height,
+    look,
+    panels,
+)
+from simstats.reporting.figures.estimates import Panel
+from simstats.stats.intervals import Estimate
+from simstats.style import BLUE, PALETTE, is_narrow, new_figure
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+def curves(
+    axis_label: str,
+    places: Sequence[tuple[str, float]],
+    shown: Sequence[Panel],
+    *,
+    joined: bool = True,
+) -> Figure:
+    """A panel for each metric. `places` has each case's series and its place along the axis."""
+    names = list(dict.fromkeys(name for name, _ in places))
+    in_legend = names if len(names) > len(PALETTE) or not joined else []
+    is_wide = len(shown) == 1 and not is_narrow()
+    height, extra = 3.2 if len(shown) == 1 else 2.4, legend_height(in_legend)
+    figure, grid = panels(len(shown), 2 if names[1:] else 3, height, extra=extra)
+    for axes, panel in zip(grid, shown, strict=True):
+        handles, ends = [], []
+        for index, name in enumerate(names):
+            points = sorted(
+                (place, each.mean, each.low, each.high)
+                for (series, place), each in zip(places, panel.estimates, strict=True)
+                if series == name and each
+            )
+            x, mean, low, high = np.array(points).reshape(-1, 4).T
+            style = look(index)
+            style.update(marker=MARKERS[index % len(MARKERS)], markersize=4)
+            if joined:
+                axes.fill_between(x, low, high, color=style["color"], alpha=0.22, linewidth=0)
+            else:
+                x = x + 0.5 * ((index + 0.5) / len(names) - 0.5)
+                axes.vlines(x, low, high, color=style["color"])
+                style["linestyle"] = "none"
+            handles += axes.plot(x, mean, **style)
+            if points and names[1:] and not in_legend:
+                ends.append((mean[-1], fitted(name, 24 if is_wide else 16), style["color"]))
+        for even in {round(each, 2) for each in panel.evens}:
+            axes.axhline(even, **EVEN_LINE)
+            ends.append((even, "even", EVEN_LINE["color"]))
+        if ends:
+            label_ends(axes, ends)
+        format_axis(axes.yaxis, rate=panel.rate)
+        format_axis(axes.xaxis, rate=False, ticks=12 if is_wide else 4)
+        if all(place == int(place) for _, place in places):
+            axes.locator_params(axis="x", integer=True)
+        axes.set_xlabel(fitted(axis_label, 70 if is_wide else 26))
+        axes.set_title(fitted(panel.title, 70 if is_wide else 24))
+    add_legend(figure, handles, in_legend)
+    return figure
+
+
+def convergence(title: str, rate: bool, path: Mapping[int, Estimate]) -> Figure:
+    """A running estimate and its interval, by the number of deals played."""
+    figure = new_figure(2.8)
+    axes, deals = figure.subplots(), list(path)
+    mean, low, high = np.array([(each.mean, each.low, each.high) for each in path.values()]).T
+    axes.fill_between(deals, low, high, color=BLUE, alpha=0.22, linewidth=0)
+    if mean.any():
+        axes.plot(deals, mean, color=BLUE, marker="o", markevery=[-1], markersize=4)
+    axes.set_xscale("log")
+    axes.set(xlabel="Deals played (log scale)", ylabel=fitted(title, 30))
+    format_axis(axes.xaxis, rate=False)
+    axes.locator_params(axis="x", numticks=7)
+    format_axis(axes.yaxis, rate=rate)
+    return figure

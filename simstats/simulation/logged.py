@@ -1,0 +1,58 @@
+"""A stored log's set-up, made ready to play again."""
+
+from collections.abc import Sequence
+
+from simstats.errors import InputError, quote
+from simstats.game.contract import Game
+from simstats.game.options import parse_settings
+from simstats.game.registry import find_game
+from simstats.inputs.values import match_name
+from simstats.logs.manifest import Manifest, PolicyEntry
+from simstats.simulation.players import Player, Seating, find_players
+from simstats.simulation.rulebook import Rulebook
+from simstats.simulation.setup import Setup, make_setup
+
+
+def logged_setup(stored: Manifest, policy: Seating = None) -> Setup:
+    """The set-up, checked like any other input. It never loads code: `policy` gives the user's."""
+    game = find_game(stored.game)
+    if stored.rules_version != game.rules_version:
+        raise InputError(
+            f"The log was played under version {stored.rules_version} of the rules, and this is "
+            f"version {game.rules_version}. Replay it with simstats {stored.package_version}."
+        )
+    rules = Rulebook("", None, {}).resolve(game, parse_settings(game.options, stored.rules))
+    given = [] if policy is None else find_players(game, policy)
+    players = [_logged_player(game, entry, given) for entry in stored.policies]
+    if strangers := {each.entry.name for each in given} - {each.name for each in stored.policies}:
+        raise InputError(f"The log was played by {stored.policy_label}, not by {min(strangers)}.")
+    return make_setup(
+        game,
+        stored.edition,
+        rules,
+        players,
+        seed=stored.seed,
+        method=stored.method,
+        rotate=stored.rotations > 1,
+    )
+
+
+def _logged_player(game: Game, entry: PolicyEntry, given: Sequence[Player]) -> Player:
+    if entry.source_hash is None:
+        # Only a built-in name passes, so a log can never make this load code.
+        name = match_name("policy", entry.name, [each.name for each in game.policies])
+        return find_players(game, (name, entry.parameters))[0]
+    namesakes = [each for each in given if each.entry.name == entry.name and not each.built_in]
+    if not namesakes:
+        raise InputError(
+            f"The log was played by the user's policy {quote(entry.source or entry.name)}. "
+            "A log never loads code, so give it again with --policy."
+        )
+    for player in namesakes:
+        same_parameters = player.entry.parameters.items() <= entry.parameters.items()
+        if player.entry.source_hash == entry.source_hash and same_parameters:
+            return Player(entry, function=player.function)
+    raise InputError(
+        f"The policy {entry.label} has changed since the log was written: its hash or its "
+        "parameters differ."
+    )
