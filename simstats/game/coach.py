@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -36,8 +36,8 @@ class Coach:
     stage_name = "move"  # what `stage` counts
     draws = False  # whether it has `draw`
 
-    def __init__(self, rules: Rules) -> None:
-        self.rules = rules
+    def __init__(self, rules: Rules, position: Mapping[str, Any]) -> None:
+        self.rules, self.position = rules, position
 
     def exact_chances(self, view: Any, effort: Any) -> Sequence[float | None]:
         """Each move's chance of a win with best play, or None where it has to be sampled.

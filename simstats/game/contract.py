@@ -208,7 +208,7 @@ class Game(ABC):
 
     def coach(self, rules: Rules, position: Mapping[str, Any]) -> Coach:
         """What judges, words and draws the moves. `position` is the user's, or empty."""
-        coach = Coach(rules)
+        coach = Coach(rules, position)
         coach.playout = self.default_policy
         return coach
 

@@ -5,11 +5,14 @@ from typing import Any
 
 from matplotlib.axes import Axes
 
-from simstats.game.coach import Coach
+from simstats.game.coach import Coach, Retraced
+from simstats.game.engine import Engine
 from simstats.games.tantrix.core.board import STEP
 from simstats.games.tantrix.core.drawing import draw_layout
 from simstats.games.tantrix.core.notation import layout_of
+from simstats.games.tantrix.core.retracing import retrace
 from simstats.games.tantrix.core.tiles import BAND_ENDS, COLOURS, EDGES
+from simstats.games.tantrix.core.typed import write_placement
 
 EDGE_NAMES = ("right", "lower right", "lower left", "left", "upper left", "upper right")
 
@@ -22,6 +25,9 @@ class StackCoach(Coach):
     def colours(self, view: Any) -> Sequence[str]:
         """The colours that are played for, the deciding seat's first."""
         raise NotImplementedError
+
+    def write(self, view: Any, move: int) -> str:
+        return write_placement(laid_by(view, move))
 
     def describe(self, view: Any, move: int) -> str:
         cell, tile, rotation = laid_by(view, move)
@@ -51,6 +57,9 @@ class StackCoach(Coach):
             highlight=laid[0],
             frame=view.moves.cell[list(others)].tolist(),
         )
+
+    def retrace(self, engine: Engine) -> Retraced:
+        return retrace(engine, self.position)
 
 
 def laid_by(view: Any, move: int) -> tuple[int, int, int]:

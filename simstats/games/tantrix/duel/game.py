@@ -11,7 +11,8 @@ from simstats.game.options import Choice, Rules, Several, Whole
 from simstats.games.tantrix.core.description import GREEDY_MOVE, TantrixGame
 
 if TYPE_CHECKING:
-    from simstats.game.steps import Steps
+    from simstats.game.coach import Coach
+    from simstats.game.steps import GameState, Steps
     from simstats.kernel.records import Array
 
 HERE = "simstats.games.tantrix.duel"
@@ -45,6 +46,7 @@ class Duel(TantrixGame):
             batch=2**9,
         ),
     )
+    position_parts = ("table", "stack")
 
     def seats(self, rules: Rules) -> int:
         return 2
@@ -75,6 +77,20 @@ class Duel(TantrixGame):
         from simstats.games.tantrix.duel.replay import narrate
 
         return narrate(rules, events, row)
+
+    def set_up(self, state: GameState, rules: Rules, position: Mapping[str, Any]) -> None:
+        from simstats.games.tantrix.core.retracing import put_on_top
+        from simstats.games.tantrix.core.tiles import TILES
+        from simstats.games.tantrix.core.typed import read_tiles
+
+        if "table" in position:
+            raise InputError("A duel can start from a stack, but not from a table.")
+        put_on_top(state, read_tiles("stack", position["stack"], TILES))
+
+    def coach(self, rules: Rules, position: Mapping[str, Any]) -> Coach:
+        from simstats.games.tantrix.duel.coach import DuelCoach
+
+        return DuelCoach(rules, position)
 
 
 GAMES = (Duel(),)

@@ -9,7 +9,8 @@ from simstats.game.options import Rules
 from simstats.game.steps import Row, Steps
 from simstats.games.tantrix.core.events import TileEvent, trace_placement
 from simstats.games.tantrix.core.stack import StackState, reshuffle, shuffle_stack, turn_up
-from simstats.games.tantrix.patience.notation import read_table, read_tiles
+from simstats.games.tantrix.core.typed import read_tiles
+from simstats.games.tantrix.patience.notation import read_table
 from simstats.games.tantrix.patience.rules import (
     PatienceView,
     is_won,
@@ -89,8 +90,8 @@ def set_up(deal: Any, position: Mapping[str, Any]) -> None:
     """Lay a table, and put the tile in hand and the known top of the stack before the rest."""
     view, rules = deal.seen, deal.seen.rules
     read_table(position.get("table", ""), rules, view.board)
-    hand = read_tiles("hand", position.get("hand", ""), rules, view.board)
-    top = read_tiles("stack", position.get("stack", ""), rules, view.board)
+    hand = read_tiles("hand", position.get("hand", ""), rules.tiles, view.board.laid)
+    top = read_tiles("stack", position.get("stack", ""), rules.tiles, view.board.laid)
     if len(hand) > 1:
         raise InputError(f"The hand holds one tile, not {len(hand)}. Give the others as the stack.")
     if hand and hand[0] in top:

@@ -155,7 +155,7 @@ class Patience(TantrixGame):
     def coach(self, rules: Rules, position: Mapping[str, Any]) -> Coach:
         from simstats.games.tantrix.patience.advice.coach import PatienceCoach
 
-        return PatienceCoach(rules)
+        return PatienceCoach(rules, position)
 
 
 class LinePatience(Patience):

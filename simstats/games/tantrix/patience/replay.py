@@ -10,7 +10,7 @@ from simstats.games.tantrix.core.board import Board, clear_board
 from simstats.games.tantrix.core.drawing import draw_layout
 from simstats.games.tantrix.core.events import ACTIONS, action_at
 from simstats.games.tantrix.core.notation import Laid
-from simstats.games.tantrix.patience.notation import write_placement
+from simstats.games.tantrix.core.typed import write_placement
 from simstats.games.tantrix.patience.rules import PatienceRules, is_won, make_move
 
 

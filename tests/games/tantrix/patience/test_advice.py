@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 import simstats
 from simstats.errors import InputError
 from simstats.games.tantrix.core.notation import layout_of
+from simstats.games.tantrix.core.typed import write_placement
 from simstats.games.tantrix.patience.advice import coach
-from simstats.games.tantrix.patience.notation import write_placement
 from simstats.games.tantrix.patience.policies.careful import careful
 from simstats.games.tantrix.patience.toolkit import chance_after
 from simstats.style import styled

@@ -1,18 +1,18 @@
 """The coach of both patiences."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
+from typing import Any
 
 from simstats.game.contract import Effort
 from simstats.game.options import Rules
-from simstats.games.tantrix.core.coach import StackCoach, laid_by
+from simstats.games.tantrix.core.coach import StackCoach
 from simstats.games.tantrix.loops.catalogue import catalogue
 from simstats.games.tantrix.loops.listing import can_close
 from simstats.games.tantrix.patience.advice.chances import move_chances
 from simstats.games.tantrix.patience.advice.faults import board_after, fault, why_hopeless
 from simstats.games.tantrix.patience.endgame import can_finish, exact_chance
-from simstats.games.tantrix.patience.notation import write_placement
 from simstats.games.tantrix.patience.rules import PatienceView, is_won
 
 EXACT_LINE_TILES = 6  # the most tiles in the stack for which line patience is searched in full
@@ -23,8 +23,8 @@ class PatienceCoach(StackCoach):
 
     playout = "planner"
 
-    def __init__(self, rules: Rules) -> None:
-        super().__init__({**rules, "diagnose": False})  # it changes no move, and slows playouts
+    def __init__(self, rules: Rules, position: Mapping[str, Any]) -> None:
+        super().__init__({**rules, "diagnose": False}, position)  # it only slows playouts
 
     def exact_chances(self, view: PatienceView, effort: Effort) -> Sequence[float | None]:
         rules, left = view.rules, view.stacked.bit_count()
@@ -49,9 +49,6 @@ class PatienceCoach(StackCoach):
 
     def fault(self, view: PatienceView, move: int, better: int) -> str:
         return fault(view, move, better)
-
-    def write(self, view: PatienceView, move: int) -> str:
-        return write_placement(laid_by(view, move))
 
     def colours(self, view: PatienceView) -> Sequence[str]:
         return [self.rules["colour"]]

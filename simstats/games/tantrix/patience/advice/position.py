@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from simstats.errors import InputError
 from simstats.exhibits import Exhibit
 from simstats.game.options import Rules
+from simstats.games.tantrix.core.typed import read_tiles
 from simstats.games.tantrix.patience.advice.stack import advise_on_stack
-from simstats.games.tantrix.patience.notation import read_table, read_tiles
+from simstats.games.tantrix.patience.notation import read_table
 from simstats.games.tantrix.patience.rules import PatienceView, set_rules
 
 
@@ -15,8 +16,8 @@ def advise(rules: Rules, position: Mapping[str, object], *, loop: bool) -> Exhib
     view = PatienceView()
     set_rules(view.rules, rules, loop=loop)
     read_table(position.get("table", ""), view.rules, view.board)
-    hand = read_tiles("hand", position.get("hand", ""), view.rules, view.board)
-    stack = read_tiles("stack", position.get("stack", ""), view.rules, view.board)
+    hand = read_tiles("hand", position.get("hand", ""), view.rules.tiles, view.board.laid)
+    stack = read_tiles("stack", position.get("stack", ""), view.rules.tiles, view.board.laid)
     unlaid = [tile for tile in range(1, rules["tiles"] + 1) if not view.board.laid >> tile & 1]
     if not unlaid:
         raise InputError("Every tile is on the table, so there is nothing left to advise on.")
