@@ -74,21 +74,21 @@ class Choice(Option):
 
 @dataclass(frozen=True)
 class Several(Option):
-    """A fixed number of values, each of which is read like `member`."""
+    """A list of values, each of which is read like `member`."""
 
     member: Option
-    length: int
+    length: int | None  # None if the game checks it against the other options
 
     def parse(self, value: object) -> list[Any]:
         members = items(value)
-        if len(members) != self.length:
+        if self.length not in (None, len(members)):
             raise InputError(
                 f"{self.name} takes {self.length} values, but {quote(value)} has {len(members)}."
             )
         return [self.member.parse(member) for member in members]
 
     def allowed(self) -> str:
-        return f"{self.length} of: {self.member.allowed()}"
+        return f"{self.length or 'a list'} of: {self.member.allowed()}"
 
 
 def parse_settings(

@@ -49,7 +49,7 @@ class Factor:
         """A checked value. A list may be written with slashes, or as one member for all."""
         if isinstance(self.option, Several):
             members = items(value.replace("/", ",") if isinstance(value, str) else value)
-            value = members * self.option.length if len(members) == 1 else members
+            value = members * (self.option.length or 1) if len(members) == 1 else members
         return self.option.parse(value)
 
     def bears_on(self, players: Sequence[Player]) -> bool:

@@ -27,7 +27,9 @@ def test_every_stored_log_reports_and_replays_as_it_was_written(stored):
             assert mean == pytest.approx((games[name] * weights).mean())
         last = games.iloc[-1]
         replayed = simstats.replay(log, len(games) - 1).to_dict()["metrics"]
-        assert replayed == pytest.approx(last[list(replayed)].to_dict())
+        logged = last.drop(["game", "deal", "rotation"], errors="ignore")
+        logged = logged[~logged.index.str.contains("_policy_")].to_dict()
+        assert {name: replayed[name] for name in logged} == pytest.approx(logged)
 
 
 def test_the_stored_study_and_rule_file_resume_their_logs(stored):

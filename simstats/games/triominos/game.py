@@ -65,7 +65,13 @@ class Triominos(Game):
                 f"hand_size {hand_size} for {players} players needs {players * hand_size} tiles, "
                 f"but the set has {TILES_IN_THE_SET}. Use 1 to {TILES_IN_THE_SET // players}."
             )
+        start = rules["start_scores"]
+        if len(start) not in (0, players):
+            raise InputError(
+                f"start_scores takes a total for each of the {players} players, not {len(start)}."
+            )
         # Only what differs is kept, so that equal rules look equal.
+        rules["start_scores"] = start if any(start) else []
         other = rules["rescore"]
         rules["rescore"] = {name: other[name] for name in other if other[name] != rules[name]}
 
@@ -84,7 +90,7 @@ class Triominos(Game):
     def tabulate(self, detail: str, rules: Rules, events: Array) -> pd.DataFrame:
         from simstats.games.triominos.display.details import TABLES
 
-        return TABLES[detail](events, rules["players"])
+        return TABLES[detail](events, rules)
 
     def narrate(self, rules: Rules, events: Array, row: Mapping[str, Any]) -> Playthrough:
         from simstats.games.triominos.display.replay import narrate

@@ -2,6 +2,7 @@
 
 from simstats.game.contract import Metric
 from simstats.game.options import Rules
+from simstats.stats.wording import counted
 
 POINT_SOURCES = {
     "tiles": "tiles",
@@ -29,9 +30,10 @@ WINNER_CHANGED = Metric(
 def match_metrics(rules: Rules) -> list[Metric]:
     seats = range(rules["players"])
     cut_short = (
-        f"were stopped after {rules['max_rounds']} rounds without reaching the target of "
-        f"{rules['target']:,}, and were decided on totals"
+        f"were stopped after {counted(rules['max_rounds'], 'round')} without reaching the target "
+        f"of {rules['target']:,}, and were decided on totals"
     )
+    sources = POINT_SOURCES | ({"start": "head starts"} if rules["start_scores"] else {})
     return [
         *(Metric(f"win_{seat}", f"Seat {seat} wins", rate=True, seat=seat) for seat in seats),
         *(
@@ -75,6 +77,16 @@ def match_metrics(rules: Rules) -> list[Metric]:
         Metric(
             "lead_changes", "Lead changes", headline=True, says="the lead changes {} times a match"
         ),
+        Metric(
+            "late_comeback",
+            "Late comebacks",
+            rate=True,
+            meaning="how often the winner takes the lead for good only in the second half of the "
+            "turns",
+            says="the winner comes from behind in the second half in {}",
+        ),
+        Metric("winner_score", "Winner's score", says="the winner scores {}"),
+        Metric("runner_up_score", "Runner-up's score", says="the runner-up scores {}"),
         *([WINNER_CHANGED] if rules["rescore"] else []),
         Metric("rounds", "Rounds", headline=True, says="a match has {} rounds"),
         Metric(
@@ -104,6 +116,6 @@ def match_metrics(rules: Rules) -> list[Metric]:
         Metric("triangles", "Triangles", says="a match has {} triangles"),
         *(
             Metric(f"points_{name}", f"Points from {words}", group="Points by source")
-            for name, words in POINT_SOURCES.items()
+            for name, words in sources.items()
         ),
     ]

@@ -9,9 +9,11 @@ from simstats.inputs.values import match_name
 
 MOST_POINTS = 1000  # with MOST_ROUNDS, this keeps every total within 32 bits
 MOST_ROUNDS = 1000
+HIGHEST_TARGET = 100_000
 MATCHING = ("corners", "sides", "one-side")
-BLOCKED_SCORES = ("others", "others-minus-own", "differences")
-MATCH_ENDS = ("last-round", "round-end", "at-once")
+OPENERS = ("triple", "lot", "rotate", "winner", "trailer")
+BLOCKED_SCORES = ("others", "others-minus-own", "differences", "each-loses-own")
+MATCH_ENDS = ("last-round", "round-end", "at-once", "rounds")
 
 
 def _points(name: str, default: int, meaning: str) -> Whole:
@@ -42,7 +44,7 @@ SCORING_OPTIONS = (
     _points("blocked_bonus", 0, "For winning a blocked round."),
     Choice("leftovers", "pips", "How tiles left in hand count.", ("pips", "tiles", "none")),
     _points("leftover_tile_points", 10, "For each tile left in hand, if leftovers is tiles."),
-    Choice("blocked_score", "others", "The leftovers won in a blocked round.", BLOCKED_SCORES),
+    Choice("blocked_score", "others", "How a blocked round's leftovers count.", BLOCKED_SCORES),
 )
 
 EDITIONS: dict[str, dict[str, Any]] = {
@@ -113,7 +115,7 @@ OPTIONS = (
     Whole("hand_size", None, "Tiles dealt: 9 for two, 7 for three or four, 6 for more.", 1, 28),
     Choice("matching", "corners", "What a placement must match.", MATCHING),
     Flag("shapes_must_match", True, "A shape counts only if every corner matches."),
-    Choice("opener", "triple", "The highest triple opens, or a player by lot.", ("triple", "lot")),
+    Choice("opener", "triple", "Who opens each round.", OPENERS),
     Whole("max_draws", 3, "The most tiles drawn in one turn.", 1, 56),
     Flag("voluntary_draw", False, "A player who could place may draw instead."),
     *SCORING_OPTIONS,
@@ -123,8 +125,15 @@ OPTIONS = (
         "Who wins a blocked round.",
         ("fewest-tiles", "lowest-pips"),
     ),
-    Whole("target", 400, "The score that ends the match.", 1, 100_000),
-    Choice("match_end", "last-round", "When reaching the target ends the match.", MATCH_ENDS),
+    Several(
+        "start_scores",
+        [],
+        "A total for each seat to start from, as a handicap. All are 0 unless given.",
+        Whole("start_scores", 0, "", -HIGHEST_TARGET, HIGHEST_TARGET),
+        None,
+    ),
+    Whole("target", 400, "The score that ends the match.", 1, HIGHEST_TARGET),
+    Choice("match_end", "last-round", "When the match ends.", MATCH_ENDS),
     Choice("match_winner", "highest", "Who wins the match.", ("highest", "round-winner")),
     Whole("max_rounds", 100, "A match stops after this many rounds.", 1, MOST_ROUNDS),
     OtherScoring("rescore", {}, "Score the same moves this way too, for winner_changed."),

@@ -5,6 +5,7 @@ points down if their sum is odd. A table maps each full cell to {point: number}.
 """
 
 from collections import Counter
+from functools import partial
 from itertools import combinations_with_replacement
 
 TILES = list(combinations_with_replacement(range(6), 3))
@@ -55,7 +56,7 @@ def rules_of(edition="swedish", **changes):
     }
     players = changes.get("players", 2)
     hand_size = 9 if players == 2 else 7 if players <= 4 else 6
-    return {**rules, "hand_size": hand_size, "rescore": {}, **changes}
+    return {**rules, "hand_size": hand_size, "start_scores": [], "rescore": {}, **changes}
 
 
 def corners(cell):
@@ -139,13 +140,19 @@ def placement_points(rules, tile, made, opening):
     return points
 
 
-def leftover_points(rules, hands, winner, blocked):
+def leftover_points(rules, hands, seat, winner, blocked):
+    """None if the seat has no such event."""
+
     def worth(hand):
         by_tile = rules["leftover_tile_points"] * len(hand)
         return {"pips": sum(map(sum, hand)), "tiles": by_tile, "none": 0}[rules["leftovers"]]
 
-    own = worth(hands[winner])
-    others = [worth(hand) for seat, hand in enumerate(hands) if seat != winner]
+    own = worth(hands[seat])
+    if blocked and rules["blocked_score"] == "each-loses-own":
+        return -own
+    if seat != winner:
+        return None
+    others = [worth(hand) for other, hand in enumerate(hands) if other != seat]
     if not blocked or rules["blocked_score"] == "others":
         return sum(others)
     if rules["blocked_score"] == "others-minus-own":
@@ -166,8 +173,9 @@ class Match:
     def __init__(self, rules, shuffled, choose):
         self.rules, self.shuffled, self.choose = rules, shuffled, choose
         self.seats = range(rules["players"])
-        self.scores, self.rescored = [0 for _ in self.seats], [0 for _ in self.seats]
-        self.totals, self.events = Counter(), []
+        self.scores = list(rules["start_scores"]) or [0 for _ in self.seats]
+        self.rescored = list(self.scores)
+        self.totals, self.events, self.leaders, self.rounds = Counter(), [], [], []
         self.reached = False
         self.first_opener = self.leader = self.first_halfway = None
 
@@ -178,16 +186,31 @@ class Match:
             self.play_round()
             if self.rules["match_end"] == "round-end":
                 self.reached = max(self.scores) >= self.rules["target"]
-            if self.reached:
+            if self.is_decided():
                 break
         return self.metrics()
+
+    def is_decided(self):
+        if self.rules["match_end"] == "rounds":
+            return self.round + 1 == self.rules["max_rounds"]
+        return self.reached
+
+    def later_opener(self):
+        after = [(self.opener + 1 + later) % len(self.seats) for later in self.seats]
+        if self.rules["opener"] == "trailer":
+            return next(seat for seat in after if self.scores[seat] == min(self.scores))
+        if self.rules["opener"] == "winner" and self.round_winner is not None:
+            return self.round_winner
+        return after[0]
 
     def play_round(self):
         rules = self.rules
         self.pool, self.seat = self.shuffled(self.round)
+        if self.round and rules["opener"] in ("rotate", "winner", "trailer"):
+            self.seat = self.later_opener()
         self.hands, self.table = [[] for _ in self.seats], {}
         self.have_drawn, self.have_passed = set(), set()
-        self.over, self.round_winner = False, None
+        self.over, self.round_winner, self.ending = False, None, "target"
         for _ in range(rules["hand_size"]):
             for seat in self.seats:
                 self.hands[seat].append(self.pool.pop(0))
@@ -199,12 +222,15 @@ class Match:
             best = max(triples or dealt, key=lambda tile: (sum(tile), tile[2], tile[1]))
             self.seat = next(seat for seat in self.seats if best in self.hands[seat])
             self.openers = {best, (0, 0, 0)} & set(self.hands[self.seat])
+        self.opener = self.seat
         if self.round == 0:
-            self.first_opener = self.leader = self.seat
+            self.first_opener = self.seat
+            self.leader = max([self.seat, *self.seats], key=self.scores.__getitem__)
         while not self.over:
             self.play_turn()
             self.watch_scores()
             self.seat = (self.seat + 1) % rules["players"]
+        self.rounds.append([self.opener, self.ending, self.round_winner, *self.scores])
 
     def moves(self, may_draw):
         rules, table = self.rules, self.table
@@ -274,32 +300,37 @@ class Match:
             self.end_round("blocked", only_highest(measures))
 
     def end_round(self, ending, winner):
-        def leftovers(rules):
-            return {"leftovers": leftover_points(rules, self.hands, winner, ending == "blocked")}
+        def leftovers(rules, seat):
+            points = leftover_points(rules, self.hands, seat, winner, ending == "blocked")
+            return None if points is None else {"leftovers": points}
 
-        self.over, self.round_winner = True, winner
+        self.over, self.round_winner, self.ending = True, winner, ending
         if winner is not None:
             self.score(ending, winner, lambda rules: {ending: rules[f"{ending}_bonus"]})
-            self.score("leftovers", winner, leftovers)
+        for seat in self.seats:
+            self.score("leftovers", seat, partial(leftovers, seat=seat))
 
     def score(self, kind, seat, points_under, tile=None, where=None):
-        points = points_under(self.rules)
-        self.scores[seat] += sum(points.values())
-        self.rescored[seat] += sum(points_under(self.rules | self.rules["rescore"]).values())
-        for source, amount in points.items():
-            self.totals[f"points_{source}"] += amount
-        self.events.append((self.round, seat, kind, tile, where, sum(points.values())))
+        """`points_under(rules)` gives the points by source, or None if there is no such event."""
+        if other := points_under(self.rules | self.rules["rescore"]):
+            self.rescored[seat] += sum(other.values())
+        if (points := points_under(self.rules)) is not None:
+            self.scores[seat] += sum(points.values())
+            for source, amount in points.items():
+                self.totals[f"points_{source}"] += amount
+            self.events.append((self.round, seat, kind, tile, where, sum(points.values())))
 
     def watch_scores(self):
         highest = max(self.scores)
         if highest >= self.rules["target"]:
             self.reached = True
             self.over |= self.rules["match_end"] == "at-once"
-        if self.first_halfway is None and highest >= self.rules["target"] / 2:
-            self.first_halfway = self.scores.index(highest)
         if highest > self.scores[self.leader]:
             self.leader = self.scores.index(highest)
             self.totals["lead_changes"] += 1
+        if self.first_halfway is None and highest >= self.rules["target"] / 2:
+            self.first_halfway = self.leader
+        self.leaders.append(self.leader)
 
     def winner(self, scores):
         last = self.round_winner
@@ -309,6 +340,12 @@ class Match:
     def metrics(self):
         winner, players = self.winner(self.scores), self.rules["players"]
         second, highest = sorted(self.scores)[-2:]
+        others = list(self.scores)
+        winner_score = others.pop(others.index(highest) if winner is None else winner)
+        from_halfway = {
+            seat for turn, seat in enumerate(self.leaders, 1) if turn >= len(self.leaders) / 2
+        }
+        start = self.rules["start_scores"]
         counted = "placed draws passes bridges two_sides hexagons triangles"
         counted += " turns lead_changes blocked_rounds"
         return {
@@ -324,9 +361,13 @@ class Match:
             "opener_win": winner == self.first_opener,
             "margin": highest - second,
             "comeback": winner is not None and self.first_halfway not in (None, winner),
+            "late_comeback": winner is not None and from_halfway != {winner},
+            "winner_score": winner_score,
+            "runner_up_score": max(others),
+            **({"points_start": sum(start)} if any(start) else {}),
             "winner_changed": self.winner(self.rescored) != winner,
             "rounds": self.round + 1,
-            "round_limit": not self.reached,
+            "round_limit": not self.is_decided(),
             "choices_per_turn": self.totals["choices"] / self.totals["turns"],
         }
 

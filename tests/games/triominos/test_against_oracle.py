@@ -12,7 +12,7 @@ from simstats.games.triominos.rules.events import EVENT_NAMES, OPEN, PLACE
 from simstats.games.triominos.rules.shapes import BRIDGE, HEXAGON, TRIANGLE, TWO_SIDES
 from simstats.games.triominos.rules.state import NO_TILE
 from tests.games.triominos import oracle
-from tests.games.triominos.driver import cell_of, numbers_of, rules_of, tiles_of, watch
+from tests.games.triominos.driver import GAME, cell_of, numbers_of, rules_of, tiles_of, watch
 
 
 def shapes_in(shape):
@@ -63,7 +63,8 @@ def check_view(view, match):
 
 
 def compare(edition, changes, game):
-    row, events, views = watch(rules_of(edition, **changes), game)
+    rules = rules_of(edition, **changes)
+    row, events, views = watch(rules, game)
     expected, views = [plain_event(event) for event in events], deque(views)
 
     def shuffled(round_index):
@@ -88,6 +89,8 @@ def compare(edition, changes, game):
         (*head, where and (cell_of(where[0]), *where[1:]), points)
         for *head, where, points in match.events
     ]
+    rounds = GAME.tabulate("rounds", rules, events).filter(regex="opener|ending|winner|score")
+    assert rounds.astype(object).where(rounds.notna(), None).to_numpy().tolist() == match.rounds
     assert row["choices_per_turn"] / 1000 == pytest.approx(
         metrics.pop("choices_per_turn"), abs=6e-4
     )
@@ -125,6 +128,8 @@ def any_rules(draw):
         "max_draws": st.sampled_from([1, 2, 3, 56]),
         "target": st.sampled_from([1, 75, 200, 900]),
         "max_rounds": st.integers(1, 3),
+        "start_scores": st.just([])
+        | st.lists(st.sampled_from([-40, 0, 60, 200]), min_size=players, max_size=players),
         "rescore": st.fixed_dictionaries({each.name: values_of(each) for each in SCORING_OPTIONS}),
     }
     return {
@@ -137,5 +142,6 @@ def any_rules(draw):
 @given(any_rules(), st.integers(0, 10**6))
 @example({"matching": "sides", "shapes_must_match": False, "max_rounds": 2}, 0)
 @example({"matching": "one-side", "shapes_must_match": False, "hand_size": 28}, 0)
+@example({"hand_size": 28, "blocked_score": "each-loses-own", "opener": "winner"}, 0)
 def test_any_rules(changes, game):
     compare("swedish", changes, game)

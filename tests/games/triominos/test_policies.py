@@ -72,7 +72,7 @@ def test_reshuffling_catches_a_policy_that_peeks():
 def test_a_draw_that_could_have_been_by_choice_tells_nothing():
     _, _, views = watch(rules_of("goliath", max_draws=56, max_rounds=1), 0)
     early = [view for view in views if view.pool]  # nobody can pass yet
-    assert any(view.has_drawn for view in early)
+    assert any(view.draws.any() for view in early)
     assert not any(view.lacks.any() for view in early)
 
 

@@ -13,7 +13,7 @@ from simstats.games.triominos.rules.board import CORNERS, Board, clear_board, fi
 from simstats.games.triominos.rules.configure import new_match
 from simstats.games.triominos.rules.events import DEAL
 from simstats.games.triominos.rules.grid import CENTRE, across, around
-from simstats.games.triominos.rules.round import blocked_winner, next_choice
+from simstats.games.triominos.rules.round import blocked_winner, next_choice, next_opener
 from simstats.games.triominos.rules.shapes import (
     BRIDGE,
     DOUBLE_HEXAGON,
@@ -128,12 +128,37 @@ def test_drawing_in_vain(pool, cost):
 
 
 @pytest.mark.parametrize(
-    ("counted", "points"), [("others", 50), ("others-minus-own", 35), ("differences", 20)]
+    ("counted", "winner", "points"),
+    [
+        ("others", 0, [50, 0, 0]),
+        ("others-minus-own", 0, [35, 0, 0]),
+        ("differences", 0, [20, 0, 0]),
+        ("differences", NOBODY, [0, 0, 0]),
+        ("each-loses-own", 0, [-15, -23, -27]),
+        ("each-loses-own", NOBODY, [-15, -23, -27]),
+    ],
 )
-def test_leftovers_in_a_blocked_round(counted, points):
+def test_leftovers_in_a_blocked_round(counted, winner, points):
     match = new_match(rules_of(players=3, blocked_score=counted))
-    match.hands[:3] = [hand("555"), hand("444 155"), hand("455 355")]
-    assert scoring.leftover_award(match.seen.rules.scoring, match.hands, 3, 0) == points
+    match.hands[:3], match.round_winner = [hand("555"), hand("444 155"), hand("455 355")], winner
+    scoring.score_leftovers(match, True)
+    assert match.seen.scores[:3].tolist() == points
+
+
+@pytest.mark.parametrize(
+    ("rule", "winner", "scores", "opener"),
+    [
+        ("rotate", 0, [0, 5, 5, 5], 2),
+        ("winner", 0, [5, 5, 5, 0], 0),
+        ("winner", NOBODY, [5, 5, 5, 0], 2),
+        ("trailer", 2, [5, 0, 5, 5], 1),
+        ("trailer", 2, [0, 0, 5, 0], 3),
+    ],
+)
+def test_who_opens_after_seat_1(rule, winner, scores, opener):
+    match = new_match(rules_of(players=4, opener=rule))
+    match.seen.opener, match.round_winner, match.seen.scores[:4] = 1, winner, scores
+    assert next_opener(match) == opener
 
 
 @pytest.mark.parametrize(
@@ -154,10 +179,28 @@ def test_who_wins_a_blocked_round(measure, hands, winner):
     assert blocked_winner(match) == winner
 
 
-def test_greedy_against_greedy_gives_the_known_figures():
-    log = Run(rules_of(), ["greedy"], 60_000).play()
-    known = {"rounds": (3.006, 0.001), "score_0": (417.3, 0.3), "placed": (110.0, 0.3)}
-    known |= {"draws": (67.7, 0.3), "opener_win": (0.56, 0.01)}
+@pytest.mark.parametrize(
+    ("changes", "known"),
+    [
+        (
+            {},
+            {"rounds": (3.006, 0.001), "score_0": (417.3, 0.3), "placed": (110.0, 0.3)}
+            | {"draws": (67.7, 0.3), "opener_win": (0.56, 0.01)},
+        ),
+        (
+            {"players": 3, "opener": "trailer"},
+            {"opener_win": (0.372, 0.003), "rounds": (4.062, 0.005)},
+        ),
+        (
+            {"players": 4, "opener": "rotate", "match_end": "rounds", "max_rounds": 4},
+            # Each seat opens once and the rounds are independent, so no seat has an edge.
+            {"opener_win": (0.25, 0.001), "score_0": (321.7, 0.7)}
+            | {"rounds": (4, 0), "round_limit": (0, 0)},
+        ),
+    ],
+)
+def test_greedy_players_give_the_known_figures(changes, known):
+    log = Run(rules_of(**changes), ["greedy"], 60_000).play()
     for name, (mean, error) in known.items():
         assert log[name].mean() == pytest.approx(mean, abs=3 * np.hypot(error, log[name].sem()))
 
@@ -223,6 +266,18 @@ def test_a_target_that_is_never_reached_is_logged():
 def test_hands_larger_than_the_set_are_refused():
     with pytest.raises(InputError, match="needs 60 tiles"):
         rules_of(players=6, hand_size=10)
+
+
+def test_start_scores_need_a_total_for_each_seat():
+    assert rules_of(start_scores="0,0") == rules_of()
+    with pytest.raises(InputError, match="each of the 3 players, not 2"):
+        rules_of(players=3, start_scores=[50, 0])
+
+
+def test_late_comebacks_do_not_need_the_target_to_be_near():
+    logs = [Run(rules_of(max_rounds=1, target=each), ["greedy"], 500).play() for each in (99, 9999)]
+    assert logs[0]["late_comeback"].equals(logs[1]["late_comeback"])
+    assert logs[1]["comeback"].sum() == 0 < logs[1]["late_comeback"].sum()
 
 
 def test_the_oracle_plays_on_its_own():

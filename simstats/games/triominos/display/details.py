@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from simstats.game.options import Rules
 from simstats.games.triominos.notation.positions import locate
 from simstats.games.triominos.rules.events import (
+    BLOCKED,
     DEAL,
     DRAW,
     EMPTY_POOL,
     EVENT_NAMES,
-    LEFTOVERS,
     OPEN,
     OUT,
     PASS,
@@ -43,7 +44,7 @@ def _named(codes: Array, names: Sequence[str]) -> Any:
     return pd.Categorical.from_codes(codes, names, validate=False)
 
 
-def moves_table(events: Array, players: int) -> pd.DataFrame:
+def moves_table(events: Array, rules: Rules) -> pd.DataFrame:
     """A row for each event."""
     starts, placed = _round_starts(events), _is_placement(events)
     steps = np.arange(len(events)) - np.repeat(starts, np.diff(starts, append=len(events)))
@@ -68,27 +69,30 @@ def moves_table(events: Array, players: int) -> pd.DataFrame:
     )
 
 
-def rounds_table(events: Array, players: int) -> pd.DataFrame:
+def rounds_table(events: Array, rules: Rules) -> pd.DataFrame:
     """A row for each round."""
     starts, kind, shape = _round_starts(events), events["kind"].copy(), events["shape"] % TRIANGLE
-    lasts = np.append(starts, len(events))[1:] - 1
+    lasts, players = np.append(starts, len(events))[1:] - 1, rules["players"]
+    is_pass, is_win = (kind == PASS) | (kind == EMPTY_POOL), (kind == OUT) | (kind == BLOCKED)
 
     def total(values: Array) -> Array:
         return np.add.reduceat(values, starts, dtype=np.int32)
 
-    # A round that ends on a placement was cut short; on a pass, it is blocked without a winner.
-    ending = np.where(total(kind == OUT) > 0, WENT_OUT, WAS_BLOCKED)
-    ending[_is_placement(events[lasts])] = CUT_SHORT
+    # A blocked round that nobody wins has no event of its own.
+    passes = np.cumsum(is_pass)
+    passes_in_a_row = passes[lasts] - np.maximum.reduceat(passes * _is_placement(events), starts)
+    is_blocked = (passes_in_a_row >= players) & (total((kind == DEAL) | (kind == DRAW)) == TILES)
+    ending = np.select([total(kind == OUT) > 0, is_blocked], [WENT_OUT, WAS_BLOCKED], CUT_SHORT)
     table = pd.DataFrame(
         {
             "game": events["game"][starts],
             "round": events["round"][starts],
             "opener": events["seat"][kind == OPEN],
             "ending": _named(ending, ENDINGS),
-            "winner": _where(kind[lasts] == LEFTOVERS, events["seat"][lasts]),
+            "winner": _where(total(is_win) > 0, total(events["seat"] * is_win)),
             "placed": total(_is_placement(events)),
             "draws": total(kind == DRAW),
-            "passes": total((kind == PASS) | (kind == EMPTY_POOL)),
+            "passes": total(is_pass),
             "bridges": total(shape == BRIDGE),
             "two_sides": total(shape == TWO_SIDES),
             "hexagons": total(shape >= HEXAGON),
@@ -97,8 +101,8 @@ def rounds_table(events: Array, players: int) -> pd.DataFrame:
     )
     for seat in range(players):
         table[f"points_{seat}"] = total(events["points"] * (events["seat"] == seat))
-    for seat in range(players):
-        table[f"score_{seat}"] = table.groupby("game")[f"points_{seat}"].cumsum()
+    for seat, start in enumerate(rules["start_scores"] or [0] * players):
+        table[f"score_{seat}"] = start + table.groupby("game")[f"points_{seat}"].cumsum()
     return table
 
 

@@ -25,6 +25,7 @@ from simstats.games.triominos.rules.shapes import shape_name
 from simstats.games.triominos.rules.state import NO_TILE
 from simstats.games.triominos.rules.tiles import tile_name
 from simstats.kernel.records import Array
+from simstats.stats.wording import counted
 
 DEALT_TO_A_ROW = 3
 RECORDED_AS = {DEAL: "deal", OPEN: "place", PLACE: "place", DRAW: "draw"}
@@ -40,7 +41,7 @@ def narrate(rules: Rules, events: Array, result: Mapping[str, int]) -> Playthrou
     seats = [f"Seat {seat}" for seat in range(rules["players"])]
     rounds = [events[events["round"] == index] for index in range(result["rounds"])]
     tables = [laid_tiles(each) for each in rounds]
-    scores = dict.fromkeys(seats, 0)
+    scores = dict(zip(seats, rules["start_scores"] or [0] * len(seats), strict=True))
     steps = pd.DataFrame([step for each in rounds for step in _steps(each, scores)])
     shown = steps["Move"].isin([EVENT_NAMES[OPEN], EVENT_NAMES[PLACE]]).groupby(steps["Round"])
     counts = shown.cumsum().tolist()
@@ -115,6 +116,6 @@ def _outcome(result: Mapping[str, int], players: int) -> str:
     scores = ", ".join(f"{result[f'score_{seat}']:,}" for seat in range(players))
     winners = [seat for seat in range(players) if result[f"win_{seat}"]]
     verdict = f"Seat {winners[0]} wins" if winners else "The match is tied"
-    rounds = f"{result['rounds']} round{'s' * (result['rounds'] != 1)}"
+    rounds = counted(result["rounds"], "round")
     limit = ", the limit" if result["round_limit"] else ""
     return f"{verdict} after {rounds}{limit}. Scores in seat order: {scores}."

@@ -43,7 +43,7 @@ class Referee:
         match.deductions.dealt[:seats] = self.known
         self.view.hand_sizes[:seats] = match.deductions.dealt_left[:seats] = rules["hand_size"]
         self.view.pool = TILES - seats * rules["hand_size"]
-        self.view.scores[: len(scores)] = scores
+        self.view.scores[:seats] = scores or rules["start_scores"] or 0
 
     def follow(self, entry: Entry) -> None:
         """Play one entry, or raise IllegalMove."""

@@ -77,7 +77,8 @@ def _verdict(reading: Referee) -> Exhibit:
     names, ending = reading.names, _ending(reading)
     missing = not _hands_are_known(reading) and ending in ("out", "blocked")
     moves = _moves(reading, (BLOCKED, LEFTOVERS) if missing else ())
-    totals = dict.fromkeys(names, 0) | {move["player"]: move["score"] for move in moves}
+    totals = dict(zip(names, reading.rules["start_scores"] or [0] * len(names), strict=True))
+    totals |= {move["player"]: move["score"] for move in moves}
     winner = next((m["player"] for m in moves if m["action"] in ("out", "blocked")), None)
     story = {
         "unfinished": f"The round is not over: it is {names[reading.view.seat]}'s turn.",

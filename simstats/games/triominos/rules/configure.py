@@ -3,7 +3,7 @@
 import numpy as np
 
 from simstats.game.options import Rules
-from simstats.games.triominos.options import BLOCKED_SCORES, MATCH_ENDS, MATCHING
+from simstats.games.triominos.options import BLOCKED_SCORES, MATCH_ENDS, MATCHING, OPENERS
 from simstats.games.triominos.rules.shapes import BRIDGE, HEXAGON, TRIANGLE, TWO_SIDES
 from simstats.games.triominos.rules.state import Match, Scoring
 from simstats.games.triominos.rules.tiles import IS_TRIPLE, PIPS, ZEROS
@@ -19,7 +19,8 @@ def new_match(rules: Rules) -> Match:
     target.matching = MATCHING.index(rules["matching"])
     target.match_end = MATCH_ENDS.index(rules["match_end"])
     target.shapes_must_match = rules["shapes_must_match"]
-    target.open_by_lot = rules["opener"] == "lot"
+    target.opener = OPENERS.index(rules["opener"])
+    target.start_scores[: len(rules["start_scores"])] = rules["start_scores"]
     target.fewest_tiles_wins = rules["blocked_winner"] == "fewest-tiles"
     target.round_winner_wins = rules["match_winner"] == "round-winner"
     _set_scoring(target.scoring, rules)

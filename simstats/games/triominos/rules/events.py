@@ -4,7 +4,7 @@ import numpy as np
 
 from simstats.game.trace import next_event
 from simstats.games.triominos.rules.board import fitting_tiles
-from simstats.games.triominos.rules.state import Match, TriominosView
+from simstats.games.triominos.rules.state import BY_TRIPLE, Match, TriominosView
 from simstats.games.triominos.rules.tiles import OUTRANKING, ZEROS
 from simstats.kernel.intrinsics import pointer_to
 from simstats.kernel.jit import inline, kernel
@@ -64,12 +64,12 @@ def _deduce(match: Match, kind: int, seat: int, tile: int) -> None:
         known.dealt[seat], known.dealt_left[seat] = match.hands[seat], held
         places[held - 1] = known.shown_dealt[seat] = 0
     elif kind == DRAW:
-        _rule_out(places, held - 1, 0 if view.rules.voluntary_draw else fitting_tiles(view.board))
-        places[held - 1] = 0
+        _rule_out(places, held, 0 if view.rules.voluntary_draw else fitting_tiles(view.board))
+        places[held] = 0
     elif kind in (PASS, EMPTY_POOL):
         _rule_out(places, held, fitting_tiles(view.board))
     elif kind in (OPEN, PLACE):
-        if kind == OPEN and tile != ZEROS and not view.rules.open_by_lot:
+        if kind == OPEN and tile != ZEROS and view.rules.opener == BY_TRIPLE:
             for each in range(view.rules.players):
                 _rule_out(known.ruled_out[each], view.hand_sizes[each], OUTRANKING[tile])
         if strike(places, held, tile) < known.dealt_left[seat]:
@@ -80,7 +80,7 @@ def _deduce(match: Match, kind: int, seat: int, tile: int) -> None:
 @inline
 def counts_as_dealt(view: TriominosView, seat: int) -> bool:
     """Whether to take a seat's tile as dealt: the opener's if it may be, others' if it must."""
-    return seat == view.opener or not view.has_drawn >> seat & 1
+    return seat == view.opener or view.draws[seat] == 0
 
 
 @inline

@@ -14,10 +14,10 @@ from simstats.games.triominos.rules.events import (
     Event,
 )
 from simstats.games.triominos.rules.resampling import resample
-from simstats.games.triominos.rules.round import deal, make_move, next_choice
+from simstats.games.triominos.rules.round import deal, leading_seat, make_move, next_choice
 from simstats.games.triominos.rules.shapes import BRIDGE, HEXAGON, SHAPES, TRIANGLE, TWO_SIDES
-from simstats.games.triominos.rules.state import NOBODY, ROUND_END, Match, MatchRow
-from simstats.kernel.intrinsics import clear_record
+from simstats.games.triominos.rules.state import FIXED_ROUNDS, NOBODY, ROUND_END, Match, MatchRow
+from simstats.kernel.intrinsics import clear_record, select
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.records import Array
 from simstats.kernel.streams import start_deal_stream
@@ -31,11 +31,11 @@ def reset(match: Match) -> None:
     view, tally = match.seen, match.tally
     clear_record(tally)
     for seat in range(view.rules.players):
-        view.scores[seat] = 0
+        view.scores[seat] = tally.rescored[seat] = view.rules.start_scores[seat]
     view.round, view.target_reached = 0, False
     deal(match)
-    tally.first_opener = tally.leader = view.seat
-    tally.first_halfway = NOBODY
+    tally.first_opener, tally.first_halfway = view.seat, NOBODY
+    tally.leader = leading_seat(view, view.seat)[0]
 
 
 @inline
@@ -54,6 +54,8 @@ def advance(match: Match) -> bool:
 def is_last_round(match: Match) -> bool:
     """Whether the round that has just ended decides the match, the round limit aside."""
     view = match.seen
+    if view.rules.match_end == FIXED_ROUNDS:
+        return view.round + 1 == view.rules.max_rounds
     if view.rules.match_end != ROUND_END:
         return view.target_reached
     return view.scores[match.tally.leader] >= view.rules.target
@@ -78,11 +80,18 @@ def match_winner(match: Match, scores: Array) -> tuple[int, int]:
 def _write_standing(match: Match, row: MatchRow) -> None:
     view, tally, players = match.seen, match.tally, match.seen.rules.players
     winner, row.margin = match_winner(match, view.scores)
+    first = tally.leader if winner == NOBODY else winner
+    row.winner_score, row.runner_up_score = view.scores[first], LOWEST_SCORE
     for seat in range(players):
         row.score[seat] = view.scores[seat]
+        row.points_start += view.rules.start_scores[seat]
+        row.runner_up_score = max(
+            row.runner_up_score, select(seat == first, LOWEST_SCORE, view.scores[seat])
+        )
     if winner != NOBODY:
         row.win[winner] = row.after_opener_win[(winner - tally.first_opener) % players] = 1
         row.comeback = (tally.first_halfway != NOBODY) & (tally.first_halfway != winner)
+        row.late_comeback = (tally.leader != winner) | (2 * tally.turns_led <= row.turns)
     row.tie, row.opener_win = winner == NOBODY, winner == tally.first_opener
     row.round_limit = not is_last_round(match)
     row.winner_changed = match.rescoring and match_winner(match, tally.rescored)[0] != winner
@@ -121,8 +130,8 @@ def _write_totals(match: Match, row: MatchRow) -> None:
 
 @inline
 def outcome(match: Match, row: MatchRow) -> None:
-    _write_standing(match, row)
     _write_totals(match, row)
+    _write_standing(match, row)
 
 
 STEPS = Steps(

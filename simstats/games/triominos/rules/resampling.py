@@ -7,7 +7,7 @@ import numpy as np
 
 from simstats.games.triominos.rules.events import counts_as_dealt, strike
 from simstats.games.triominos.rules.round import shuffle_pool
-from simstats.games.triominos.rules.state import NOBODY, Match
+from simstats.games.triominos.rules.state import BY_TRIPLE, NOBODY, Match
 from simstats.games.triominos.rules.tiles import ALL_TILES, OPENING_RANK, TILES
 from simstats.kernel.batch import MOST_SEATS
 from simstats.kernel.intrinsics import count_bits, lowest_bit, scratch
@@ -124,7 +124,7 @@ def _give_one_of(stream: Stream, draft: Draft, place: int, tiles: int) -> None:
 def _explains_opener(match: Match, draft: Draft, unknown: int) -> bool:
     """Whether the opener was dealt the highest tile, which opening with 0-0-0 does not show."""
     view, known, best = match.seen, match.deductions, draft.best_dealt
-    if view.rules.open_by_lot or not match.remembers:
+    if view.rules.opener != BY_TRIPLE or not match.remembers:
         return True
     highest = 0
     for seat in range(view.rules.players):

@@ -19,19 +19,28 @@ from simstats.games.triominos.rules.events import (
     DEAL,
     DRAW,
     EMPTY_POOL,
-    LEFTOVERS,
     OPEN,
     OUT,
     PASS,
     PLACE,
     is_watched,
+    watch,
 )
-from simstats.games.triominos.rules.scoring import placement_points, score_event, total
+from simstats.games.triominos.rules.scoring import (
+    placement_points,
+    score_event,
+    score_leftovers,
+    total,
+)
 from simstats.games.triominos.rules.shapes import NO_SHAPE, matches_at_corners, shape_at
 from simstats.games.triominos.rules.state import (
     AT_ONCE,
+    BY_TRIPLE,
     NO_TILE,
     NOBODY,
+    ROTATE,
+    TRAILER,
+    WINNER,
     Match,
     Moves,
     TriominosRules,
@@ -73,24 +82,42 @@ def deal(match: Match) -> None:
     """Shuffle from the match's stream, deal the hands and choose the opener."""
     view, rules = match.seen, match.seen.rules
     lot = below(match.stream, rules.players)  # even if unused, so editions share their deals
+    opener = next_opener(match) if view.round and rules.opener >= ROTATE else lot
     for tile in range(TILES):
         match.pool[tile] = tile
     shuffle_pool(match.stream, match.pool, TILES)
     for seat in range(MOST_SEATS):
-        match.hands[seat] = view.hand_sizes[seat] = view.lacks[seat] = 0
-    view.pool, view.drawn, view.has_drawn, view.passes = TILES, 0, 0, 0
+        match.hands[seat] = view.hand_sizes[seat] = view.lacks[seat] = view.draws[seat] = 0
+    view.pool, view.drawn, view.passes = TILES, 0, 0
     match.round_over, match.round_winner = False, NOBODY
     for _ in range(rules.hand_size):
         for seat in range(rules.players):
             tile = _take_from_pool(match, seat)
             if is_watched(match):
-                score_event(match, DEAL, seat, tile, 0, 0, NO_SHAPE)
-    choose_opener(match, lot)
+                watch(match, DEAL, seat, tile, 0, 0, NO_SHAPE, 0)
+    choose_opener(match, opener)
 
 
 @inline
-def choose_opener(match: Match, lot: int) -> None:
-    """Give the turn to the opener, at an empty table where just the opening tiles fit."""
+def next_opener(match: Match) -> int:
+    """Who opens after the round that has just ended, under `rotate`, `winner` or `trailer`."""
+    view, rules = match.seen, match.seen.rules
+    if rules.opener == WINNER and match.round_winner != NOBODY:
+        return match.round_winner
+    opener = (view.opener + 1) % rules.players
+    if rules.opener == TRAILER:
+        for later in range(2, rules.players + 1):
+            seat = (view.opener + later) % rules.players
+            opener = seat if view.scores[seat] < view.scores[opener] else opener
+    return opener
+
+
+@inline
+def choose_opener(match: Match, otherwise: int) -> None:
+    """Give the turn to the holder of the highest tile, if the rules say so, or else to a seat.
+
+    The table is cleared, so that just the opening tiles fit.
+    """
     view, rules = match.seen, match.seen.rules
     best = 0  # the rank, tile and holder of the highest tile so far, a byte each
     for seat in range(rules.players):
@@ -99,9 +126,9 @@ def choose_opener(match: Match, lot: int) -> None:
             tile = lowest_bit(hand)
             hand &= hand - 1
             best = max(best, OPENING_RANK[tile] << 16 | tile << 8 | seat)
-    view.seat = view.opener = lot if rules.open_by_lot else best & 255
-    openers = ALL_TILES if rules.open_by_lot else 1 << (best >> 8 & 255) | 1 << ZEROS
-    clear_board(view.board, openers)
+    by_triple = rules.opener == BY_TRIPLE
+    view.seat = view.opener = best & 255 if by_triple else otherwise
+    clear_board(view.board, 1 << (best >> 8 & 255) | 1 << ZEROS if by_triple else ALL_TILES)
 
 
 @inline
@@ -219,17 +246,17 @@ def _place(match: Match, moves: Moves, index: int) -> None:
     view.passes = 0
     if view.hand_sizes[seat] == 0:
         _end_round(match, OUT, seat)
-    _end_turn(match, seat)
+    _end_turn(match)
 
 
 @inline
 def _draw(match: Match) -> None:
     view = match.seen
     seat = natural(view.seat)
-    tile = _take_from_pool(match, seat)
-    score_event(match, DRAW, seat, tile, 0, 0, NO_SHAPE)
+    score_event(match, DRAW, seat, match.pool[natural(view.pool - 1)], 0, 0, NO_SHAPE)
+    _take_from_pool(match, seat)
     view.drawn += 1
-    view.has_drawn |= 1 << seat
+    view.draws[seat] += 1
 
 
 @kernel
@@ -240,7 +267,7 @@ def _pass(match: Match) -> None:
     view.passes += 1
     if view.pool == 0 and view.passes >= view.rules.players:
         _end_round(match, BLOCKED, blocked_winner(match))
-    _end_turn(match, view.seat if match.round_winner == NOBODY else match.round_winner)
+    _end_turn(match)
 
 
 @kernel
@@ -262,25 +289,32 @@ def _end_round(match: Match, ending: int, winner: int) -> None:
     match.round_over, match.round_winner = True, winner
     if winner == NOBODY:
         match.tally.events[ending] += 1
-        return
-    for kind in (ending, LEFTOVERS):
-        score_event(match, kind, winner, NO_TILE, 0, 0, NO_SHAPE)
+    else:
+        score_event(match, ending, winner, NO_TILE, 0, 0, NO_SHAPE)
+    score_leftovers(match, ending == BLOCKED)
 
 
 @inline
-def _end_turn(match: Match, scorer: int) -> None:
-    """Hand the turn on. `scorer` is the one seat whose score can have risen in this turn."""
-    view, rules, tally = match.seen, match.seen.rules, match.tally
-    if view.scores[scorer] >= rules.target:
-        view.target_reached = True
-        match.round_over |= rules.match_end == AT_ONCE
-    first_halfway = (tally.first_halfway == NOBODY) & (2 * view.scores[scorer] >= rules.target)
-    tally.first_halfway = select(first_halfway, scorer, tally.first_halfway)
-    leader, highest = tally.leader, view.scores[natural(tally.leader)]
-    for seat in range(rules.players):
+def leading_seat(view: TriominosView, leader: int) -> tuple[int, int]:
+    """Who leads, and with what total. A leader keeps the lead until someone is ahead."""
+    highest = view.scores[natural(leader)]
+    for seat in range(view.rules.players):
         leader = select(view.scores[seat] > highest, seat, leader)
         highest = max(highest, view.scores[seat])
+    return leader, highest
+
+
+@inline
+def _end_turn(match: Match) -> None:
+    view, rules, tally = match.seen, match.seen.rules, match.tally
+    leader, highest = leading_seat(view, tally.leader)
+    if highest >= rules.target:
+        view.target_reached = True
+        match.round_over |= rules.match_end == AT_ONCE
+    first_halfway = (tally.first_halfway == NOBODY) & (2 * highest >= rules.target)
+    tally.first_halfway = select(first_halfway, leader, tally.first_halfway)
     tally.lead_changes += leader != tally.leader
+    tally.turns_led = select(leader != tally.leader, 1, tally.turns_led + 1)
     tally.leader = leader
     view.seat = select(view.seat + 1 == rules.players, 0, view.seat + 1)
     view.drawn = 0

@@ -1,7 +1,8 @@
 """What each event of a round is worth."""
 
+import numpy as np
+
 from simstats.games.triominos.rules.events import (
-    BLOCKED,
     DRAW,
     EMPTY_POOL,
     LEFTOVERS,
@@ -12,16 +13,28 @@ from simstats.games.triominos.rules.events import (
     is_watched,
     watch,
 )
+from simstats.games.triominos.rules.shapes import NO_SHAPE
 from simstats.games.triominos.rules.state import (
+    EACH_LOSES_OWN,
+    NO_TILE,
     OTHERS,
     OTHERS_MINUS_OWN,
     Match,
     Scoring,
     TriominosView,
 )
-from simstats.kernel.intrinsics import lowest_bit
+from simstats.kernel.batch import MOST_SEATS
+from simstats.kernel.intrinsics import lowest_bit, scratch
 from simstats.kernel.jit import inline, kernel
-from simstats.kernel.records import Array
+from simstats.kernel.records import Array, Record, field, record
+
+
+@record
+class _HandWorth(Record):
+    by_seat: Array = field(np.int64, MOST_SEATS)
+
+
+_new_hand_worth = scratch(_HandWorth)
 
 
 @inline
@@ -43,52 +56,73 @@ def placement_points(scoring: Scoring, tile: int, shape: int, opening: bool) -> 
 @inline
 def draw_cost(scoring: Scoring, view: TriominosView) -> int:
     """For the seat whose turn it is."""
-    free = scoring.first_draw_only and view.has_drawn >> view.seat & 1
+    free = scoring.first_draw_only and view.draws[view.seat] > 0
     return 0 if free else scoring.draw_penalty
 
 
 @kernel
-def leftover_award(scoring: Scoring, hands: Array, players: int, winner: int) -> int:
-    """A winner who went out holds nothing, so the three ways of counting agree for them."""
-    own, others = total(scoring.leftover_points, hands[winner]), 0
-    for seat in range(players):
-        if seat != winner:
-            others += total(scoring.leftover_points, hands[seat])
-    if scoring.blocked_score == OTHERS:
+def leftover_award(scoring: Scoring, worth: Array, seat: int, blocked: bool) -> int:
+    """What a seat scores for leftovers, given what each hand is worth."""
+    own, others = worth[seat], -worth[seat]
+    for each in worth:
+        others += each
+    if not blocked or scoring.blocked_score == OTHERS:
         return others
-    return others - own * (1 if scoring.blocked_score == OTHERS_MINUS_OWN else players - 1)
+    if scoring.blocked_score == EACH_LOSES_OWN:
+        return -own
+    return others - own * (1 if scoring.blocked_score == OTHERS_MINUS_OWN else len(worth) - 1)
 
 
 @inline
-def _points(scoring: Scoring, match: Match, kind: int, seat: int, tile: int, shape: int) -> int:
+def _points(scoring: Scoring, view: TriominosView, kind: int, tile: int, shape: int) -> int:
     if kind == PLACE or kind == OPEN:  # noqa: SIM109 (a tuple would not fold to a constant)
         return placement_points(scoring, tile, shape, kind == OPEN)
     if kind == DRAW:
-        return -draw_cost(scoring, match.seen)
+        return -draw_cost(scoring, view)
     if kind == PASS:
         return -scoring.pass_penalty
     if kind == EMPTY_POOL:
         return -scoring.empty_pool_penalty
-    if kind == OUT:
-        return scoring.out_bonus
-    if kind == BLOCKED:
-        return scoring.blocked_bonus
-    if kind == LEFTOVERS:
-        return leftover_award(scoring, match.hands, match.seen.rules.players, seat)
-    return 0
+    return scoring.out_bonus if kind == OUT else scoring.blocked_bonus
+
+
+@inline
+def book(
+    match: Match, kind: int, seat: int, tile: int, cell: int, rotation: int, shape: int, points: int
+) -> None:
+    """Give a seat the points for an event. Every change of score passes through here."""
+    match.seen.scores[seat] += points
+    match.tally.events[kind] += 1
+    match.tally.points[kind] += points
+    if is_watched(match):
+        watch(match, kind, seat, tile, cell, rotation, shape, points)
 
 
 @inline
 def score_event(
     match: Match, kind: int, seat: int, tile: int, cell: int, rotation: int, shape: int
 ) -> None:
-    """Score an event. Every change of score passes through here."""
+    """Score an event that is about to happen, leftovers aside."""
     view = match.seen
-    points = _points(view.rules.scoring, match, kind, seat, tile, shape)
-    view.scores[seat] += points
-    match.tally.events[kind] += 1
-    match.tally.points[kind] += points
     if match.rescoring:
-        match.tally.rescored[seat] += _points(match.other_scoring, match, kind, seat, tile, shape)
-    if is_watched(match):
-        watch(match, kind, seat, tile, cell, rotation, shape, points)
+        match.tally.rescored[seat] += _points(match.other_scoring, view, kind, tile, shape)
+    points = _points(view.rules.scoring, view, kind, tile, shape)
+    book(match, kind, seat, tile, cell, rotation, shape, points)
+
+
+@kernel
+def score_leftovers(match: Match, blocked: bool) -> None:
+    """Score the hands that are left: for the round's winner, or for each seat in order."""
+    players = match.seen.rules.players
+    worth = _new_hand_worth().by_seat[:players]
+    for is_rescored in range(1 + match.rescoring):
+        scoring = match.other_scoring if is_rescored else match.seen.rules.scoring
+        for seat in range(players):
+            worth[seat] = total(scoring.leftover_points, match.hands[seat])
+        for seat in range(players):
+            if seat == match.round_winner or (blocked and scoring.blocked_score == EACH_LOSES_OWN):
+                points = leftover_award(scoring, worth, seat, blocked)
+                if is_rescored:
+                    match.tally.rescored[seat] += points
+                else:
+                    book(match, LEFTOVERS, seat, NO_TILE, 0, 0, NO_SHAPE, points)

@@ -10,8 +10,9 @@ from simstats.kernel.batch import MOST_SEATS
 from simstats.kernel.records import Array, Record, field, record
 
 # The values of the options with named choices, in the order in which options.py lists them.
-OTHERS, OTHERS_MINUS_OWN, DIFFERENCES = range(3)
-LAST_ROUND, ROUND_END, AT_ONCE = range(3)
+BY_TRIPLE, BY_LOT, ROTATE, WINNER, TRAILER = range(5)
+OTHERS, OTHERS_MINUS_OWN, DIFFERENCES, EACH_LOSES_OWN = range(4)
+LAST_ROUND, ROUND_END, AT_ONCE, FIXED_ROUNDS = range(4)
 
 NOBODY = -1
 NO_TILE = -1  # the tile of the move "draw"
@@ -42,12 +43,13 @@ class TriominosRules(Record):
     players: int = field()
     hand_size: int = field()
     matching: int = field()
+    opener: int = field()
     max_draws: int = field()
     target: int = field()
     match_end: int = field()
     max_rounds: int = field()
+    start_scores: Array = field(np.int64, MOST_SEATS)
     shapes_must_match: bool = field(np.bool_)
-    open_by_lot: bool = field(np.bool_)
     voluntary_draw: bool = field(np.bool_)
     fewest_tiles_wins: bool = field(np.bool_)  # a blocked round; else the lowest pips do
     round_winner_wins: bool = field(np.bool_)
@@ -82,7 +84,7 @@ class TriominosView(View):
     round: int = field()  # from 0
     opener: int = field()  # the seat that opened this round
     drawn: int = field()  # tiles drawn in this turn
-    has_drawn: int = field()  # the set of seats that have drawn in this round
+    draws: Array = field(np.int64, MOST_SEATS)  # tiles drawn in this round, by seat
     passes: int = field()  # since the last placement
     target_reached: bool = field(np.bool_)  # by anyone, after any turn so far
 
@@ -98,6 +100,9 @@ class MatchRow(Row):
     opener_win: int = field()
     round_limit: int = field()
     comeback: int = field()
+    late_comeback: int = field()
+    winner_score: int = field()
+    runner_up_score: int = field()
     winner_changed: int = field()
     margin: int = field()
     lead_changes: int = field()
@@ -122,6 +127,7 @@ class MatchRow(Row):
     points_out: int = field()
     points_blocked: int = field()
     points_leftovers: int = field()
+    points_start: int = field()
 
 
 @record
@@ -135,6 +141,7 @@ class Tally(Record):
     choices: int = field()
     leader: int = field()
     lead_changes: int = field()
+    turns_led: int = field()  # by the leader, since the lead last changed
     first_opener: int = field()
     first_halfway: int = field()  # the first seat to reach half the target
     rescored: Array = field(np.int64, MOST_SEATS)
