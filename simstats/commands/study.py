@@ -1,43 +1,34 @@
 """Every case of a study file, and its report."""
 
-import json
 import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
 
 from simstats.commands.arguments import Count, Place, command, optional_path, resources
+from simstats.commands.calls import plan_call
 from simstats.errors import InputError
 from simstats.exhibits import Exhibit
-from simstats.game.contract import Game
-from simstats.game.options import parse_settings
 from simstats.game.registry import find_game
-from simstats.inputs.files import read_text, user_path
-from simstats.inputs.values import match_name, setting_text
+from simstats.inputs.files import user_path
+from simstats.inputs.values import match_name
 from simstats.logs.collection import Presentation
 from simstats.logs.definitions import Definitions
 from simstats.reporting.analysis.cases import main_metrics
 from simstats.reporting.assembly import distinct
 from simstats.reporting.result import Result
 from simstats.reporting.sections.section import Section
-from simstats.reporting.sections.sentences import fill_in
-from simstats.simulation.players import find_players, tell_apart
-from simstats.simulation.rulebook import find_rulebook
-from simstats.simulation.stopping import Goal
+from simstats.reporting.sections.sentences import by_section_and_label, fill_in
 from simstats.studies.cases import (
     PlannedCase,
     check_case_count,
-    combine,
     define_in,
-    pairings,
-    plan_sampled,
     share_formulas,
 )
-from simstats.studies.factors import Variant
 from simstats.studies.plans import Plan, carry_out
-from simstats.studies.study_file import CaseText, SectionText, StudyText, read_study
+from simstats.studies.section_planner import SectionPlanner
+from simstats.studies.study_file import StudyText, read_study
 
 
 @command
@@ -74,19 +65,37 @@ def _write_template(path: Path) -> Result:
 
 def plan_study(path: Path, games: Count = None) -> Plan:
     """The plan of a study file, checked whole before any game is played."""
-    text, sections = read_study(path), []
+    text, calls = read_study(path), {}
+    sections: list[tuple[Presentation, list[PlannedCase]]] = []
     for number, section in enumerate(text.section, start=1):
-        with _blamed_on(f"{path}, section {number}"):
-            sections.append(_SectionPlanner(text, section, path.parent, games).plan())
+        with _blamed_on(place := f"{path}, section {number}"):
+            if section.command:
+                calls[len(sections)] = plan_call(text, section, games, path.parent, place)
+                title = section.title or section.command
+                sections.append((Presentation(title=title, text=section.text), []))
+            elif section.arguments:
+                raise InputError("'arguments' needs a 'command'.")
+            else:
+                sections.append(SectionPlanner(text, section, path.parent, games).plan())
             check_case_count(sum(len(cases) for _, cases in sections))
     _define(path, text, sections)
+    with _blamed_on(f"{path}, answer"):
+        named = by_section_and_label([_metrics_by_case(cases) for _, cases in sections])
+        fill_in(text.answer, named, _refuse_change)
     words = [
         "simstats",
         "study",
         path.as_posix(),
         *(["--games", str(games)] * (games is not None)),
     ]
-    return Plan(text.title or path.stem, sections, text.intro, shlex.join(words), path)
+    title = text.title or path.stem
+    return Plan(title, sections, text.intro, shlex.join(words), path, text.answer, calls)
+
+
+def _refuse_change(label: str, name: str, form: str) -> str:
+    if form == "change":
+        raise InputError("A change belongs in its section's findings. Here, quote both values.")
+    return ""
 
 
 @contextmanager
@@ -121,136 +130,19 @@ def _usual_metrics(cases: Sequence[PlannedCase]) -> list[str]:
     return list({each.name: None for manifest in manifests for each in main_metrics(manifest)})
 
 
-class _SectionPlanner:
-    """Turns the text of one section into its cases and the way to show them."""
-
-    def __init__(self, study: StudyText, section: SectionText, base: Path, games: Count) -> None:
-        self.study, self.section, self.base, self.games = study, section, base, games
-
-    def plan(self) -> tuple[Presentation, list[PlannedCase]]:
-        section = self.section
-        how = Presentation(**section.model_dump())
-        how.title = how.title or section.game or self.study.game
-        check_case_count(len(section.case))
-        texts = section.case
-        if texts:
-            if (
-                section.sweep
-                or len(section.rules) > 1
-                or len(section.policy) > 1
-                or how.kind == "tournament"
-            ):
-                raise InputError(
-                    "With [[section.case]], a section takes no lists, sweep or tournament."
-                )
-            variants = list(map(self._variant, texts))
-            how.swept = self._place_along(variants)
-        else:
-            variants, how.swept = self._combinations()
-            texts = [CaseText()] * len(variants)
-        baseline = next(
-            (each for each, text in zip(variants, texts, strict=True) if not self._is_exact(text)),
-            None,
-        )
-        tell_apart([player for variant in variants for player in variant.players])
-        cases = [self._case(*pair, baseline) for pair in zip(variants, texts, strict=True)]
-        return how, cases
-
-    def _game(self, text: CaseText) -> Game:
-        name = text.game or self.section.game or self.study.game
-        if not name:
-            raise InputError('Name a game, as in game = "triominos".')
-        return find_game(name)
-
-    def _is_exact(self, text: CaseText) -> bool:
-        return text.solve or bool(text.stored) or self.section.kind == "solve"
-
-    def _combinations(self) -> tuple[list[Variant], str]:
-        section, game = self.section, self._game(CaseText())
-        rules: Sequence[Any] = section.rules or [None]
-        if section.kind == "compare":
-            return combine(
-                game, rules, section.set, section.policy or [None], section.sweep, self.base
-            )
-        if section.sweep or len(rules) > 1:
-            raise InputError(f"A {section.kind} section takes one set of rules and no sweep.")
-        if section.kind == "solve":
-            return [self._variant(CaseText())], ""
-        entrants = section.policy or [each.name for each in game.policies]
-        return pairings(
-            game, find_rulebook(game, rules[0], self.base), section.set, entrants, self.base
-        ), ""
-
-    def _variant(self, text: CaseText) -> Variant:
-        section, game, exact = self.section, self._game(text), self._is_exact(text)
-        options = [*game.options, *(game.solve_options if exact else ())]
-        own = parse_settings(options, text.set)
-        rulebook = find_rulebook(game, text.rules or next(iter(section.rules), None), self.base)
-        players = (
-            []
-            if exact
-            else find_players(game, text.policy or next(iter(section.policy), None), self.base)
-        )
-        words = [text.game, text.rules and rulebook.label, text.policy]
-        words += [f"{name}={setting_text(value)}" for name, value in own.items()]
-        label = text.label or ", ".join(filter(None, words)) or rulebook.label or game.name
-        return Variant(label, game, rulebook, parse_settings(options, section.set) | own, players)
-
-    def _place_along(self, variants: Sequence[Variant]) -> str:
-        """With `along`, cases that share a label make one curve over that option."""
-        name = ""
-        for variant in variants if self.section.along else ():
-            rules = variant.rulebook.resolve(variant.game, variant.settings)
-            name = match_name(
-                "numeric option",
-                self.section.along,
-                [key for key in rules if type(rules[key]) in (int, float)],
-            )
-            variant.series, variant.position = variant.label, rules[name]
-            variant.swept = {name: rules[name]}
-            variant.label = f"{variant.label}, {name}={rules[name]}"
-        return name
-
-    def _case(self, variant: Variant, text: CaseText, baseline: Variant | None) -> PlannedCase:
-        if text.stored:
-            return PlannedCase(variant, solution=_read_solution(self.base / text.stored, variant))
-        if self._is_exact(text):
-            return PlannedCase(variant)
-        counts = (self.games, text.games, self.section.games, self.study.games)
-        goal = Goal.parse(
-            variant.game.usual_games, next((each for each in counts if each is not None), None)
-        )
-        method = text.method or self.section.method or "plain"
-        return plan_sampled(variant, baseline, goal, seed=self.study.seed, method=method)
-
-
-def _read_solution(path: Path, variant: Variant) -> dict[str, Any]:
-    """A kept `solve --json` document, which must be for the case's rules."""
-    text = read_text(path, "stored solution")
-    try:
-        solution = dict(json.loads(text))
-        stated = {"game": variant.game.name, **solution, **solution.get("rules", {})}
-    except (ValueError, TypeError):
-        raise InputError(f"{path} is not the JSON that 'simstats solve --json' prints.") from None
-    wanted = {"game": variant.game.name, **variant.rulebook.resolve(variant.game, variant.settings)}
-    for name, value in wanted.items():
-        if stated.get(name, value) != value:
-            raise InputError(
-                f"{path} was solved with {name}={setting_text(stated[name])}, not "
-                f"{setting_text(value)}."
-            )
-    return solution
-
-
-def _check_presentation(how: Presentation, cases: Sequence[PlannedCase]) -> None:
-    """Refuse metrics, findings or analyses that the cases lack, and mend their spelling."""
-    manifests = [case.setup.manifest for case in cases if case.setup]
-    by_case = {
+def _metrics_by_case(cases: Sequence[PlannedCase]) -> dict[str, list[str]]:
+    return {
         label: [each.name for each in case.setup.manifest.metrics]
         if case.setup
         else [each.metric.name for each in case.variant.game.exact_rates]
         for label, case in zip(distinct([case.variant.label for case in cases]), cases, strict=True)
     }
+
+
+def _check_presentation(how: Presentation, cases: Sequence[PlannedCase]) -> None:
+    """Refuse metrics, findings or analyses that the cases lack, and mend their spelling."""
+    manifests = [case.setup.manifest for case in cases if case.setup]
+    by_case = _metrics_by_case(cases)
     names = dict.fromkeys(name for each in by_case.values() for name in each)
     how.metrics = [match_name("metric", name, names) for name in how.metrics]
     played = [label for label, case in zip(by_case, cases, strict=True) if case.setup]

@@ -1,8 +1,8 @@
 """The index of a folder of logs, as `compare`, `tournament` and `study` write it."""
 
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
 from simstats.logs.documents import Document
 from simstats.logs.manifest import Name
@@ -39,10 +39,55 @@ class Presentation(BaseModel):
     swept: str = ""  # the option along the horizontal axis
 
 
-class SectionEntry(Presentation):
-    """One section in the index: its cases, and how to show them."""
+class KeptPlot(BaseModel):
+    """A figure as a PNG file in base 64."""
 
-    cases: list[CaseEntry] = Field(min_length=1)
+    title: str
+    caption: str
+    png: str
+
+
+class KeptFrame(BaseModel):
+    """A data frame by rows."""
+
+    columns: list[Any]
+    data: list[list[Any]]
+
+
+class KeptTable(BaseModel):
+    """A table as a reader sees it, and the numbers behind it."""
+
+    title: str
+    shown: KeptFrame
+    exact: KeptFrame
+    note: str
+
+
+class KeptExhibit(BaseModel):
+    """A command's answer, with the fields of `exhibits.Exhibit`."""
+
+    findings: list[str]
+    shown: list[KeptPlot | KeptTable]
+    data: dict[str, Any]
+    question: str
+    terms: dict[str, str]
+    notes: list[str]
+    warnings: list[str]
+    parts: list["KeptExhibit"]
+    appendix: list[KeptPlot | KeptTable]
+
+
+class SectionEntry(Presentation):
+    """One section in the index: its cases and how to show them, or a command's answer."""
+
+    cases: list[CaseEntry]
+    exhibit: KeptExhibit | None = None
+
+    @model_validator(mode="after")
+    def _has_content(self) -> Self:
+        if not self.cases and self.exhibit is None:
+            raise ValueError("it has no cases")
+        return self
 
 
 class Collection(Document):
@@ -50,6 +95,7 @@ class Collection(Document):
 
     title: str
     intro: str = ""
+    answer: str = ""  # the author's, with its figures yet to be filled in
     command: str = ""
     finished: bool | None = None  # whether every case was played; early indexes do not say
     sections: list[SectionEntry] = Field(min_length=1)

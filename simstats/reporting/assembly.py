@@ -1,10 +1,11 @@
 """From stored folders to a result."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
 from simstats.errors import InputError, quote
+from simstats.exhibits import Exhibit
 from simstats.logs.collection import INDEX, REPORT_FOLDER, CaseEntry, Collection, Presentation
 from simstats.logs.defined_log import DefinedLog
 from simstats.logs.definitions import Definitions
@@ -14,9 +15,11 @@ from simstats.logs.parts import deals_stored
 from simstats.logs.reading import REPAIR, Log, read_manifest
 from simstats.logs.summary import Summary
 from simstats.reporting.analysis.cases import Case, Exact, Sampled
+from simstats.reporting.render.keeping import restored
 from simstats.reporting.result import Result
 from simstats.reporting.sections.provenance import rules_in_words, title_of
 from simstats.reporting.sections.section import Section, make_section
+from simstats.reporting.sections.sentences import by_section_and_label, worded
 from simstats.stats.wording import counted
 
 MOST_NAMED = 5
@@ -31,11 +34,26 @@ def result_of_run(case: Sampled) -> Result:
 
 
 def result_of_collection(
-    folder: Path, collection: Collection, known: Known, open_log: Open = Log
+    folder: Path,
+    collection: Collection,
+    known: Known,
+    open_log: Open = Log,
+    exhibits: Mapping[int, Exhibit] | None = None,
 ) -> Result:
-    """The result of a comparison, tournament or study that is stored in `folder`."""
+    """The result of a comparison, tournament or study that is stored in `folder`.
+
+    `exhibits` has the originals of kept ones, by their sections' places, if all is finished.
+    """
     sections = _sections(folder, collection, known, open_log)
-    return _result(collection.title, sections, intro=collection.intro, command=collection.command)
+    for place, exhibit in (exhibits or {}).items():
+        sections[place].exhibit = exhibit
+    answer = ""
+    if collection.answer and collection.finished:
+        cases = by_section_and_label([{c.label: c for c in each.cases} for each in sections])
+        (answer,), quoted = worded([collection.answer], cases, title="Figures in the answer")
+        sections[0].exhibit.tables += quoted
+    words = {"intro": collection.intro, "answer": answer, "command": collection.command}
+    return _result(collection.title, sections, **words)
 
 
 def result_of_folders(folders: Sequence[Path], definitions: Definitions) -> Result:
@@ -70,7 +88,7 @@ def result_of_folders(folders: Sequence[Path], definitions: Definitions) -> Resu
         title = title_of(cases[0].manifest) if len(cases) == 1 else game
         sections.append(make_section(Presentation(title=title), cases))
     games = dict.fromkeys(case.game for section in sections for case in section.cases)
-    return _result(f"Results for {' and '.join(games)}", sections)
+    return _result(f"Results for {' and '.join(games)}" if games else "Results", sections)
 
 
 def _index(folder: Path, definitions: Definitions) -> Collection:
@@ -103,12 +121,12 @@ def distinct(labels: Sequence[str]) -> list[str]:
     return used
 
 
-def _result(title: str, sections: list[Section], intro: str = "", command: str = "") -> Result:
+def _result(title: str, sections: list[Section], **words: str) -> Result:
     for section, label in zip(sections, distinct([each.title for each in sections]), strict=True):
         section.title = label
     data = [section.data() for section in sections]
     content = {"title": title, "sections": data}
-    return Result(title, sections, content, intro=intro, command=command)
+    return Result(title, sections, content, **words)
 
 
 def _sections(folder: Path, collection: Collection, known: Known, open_log: Open) -> list[Section]:
@@ -120,6 +138,9 @@ def _sections(folder: Path, collection: Collection, known: Known, open_log: Open
     unplayed = [] if finished else [entry for entry in entries if _is_unplayed(folder, entry)]
     sections = []
     for how in collection.sections:
+        if how.exhibit:
+            sections.append(Section(how.title, how.text, restored(how.exhibit)))
+            continue
         cases = [
             _case(folder, each, entries, known, open_log)
             for each in how.cases

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -12,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from simstats.exhibits import Plot, Table
+from simstats.exhibits import Exhibit, Plot, Table
 from simstats.inputs.files import user_path
 from simstats.reporting.analysis.cases import Case, Sampled, metrics_frame, with_swept_values
 from simstats.reporting.analysis.differences import difference_data
@@ -56,12 +57,8 @@ class Result:
     @cached_property
     def warnings(self) -> list[str]:
         """What a reader must know before trusting the numbers."""
-        warnings = [
-            warning
-            for section in self._sections
-            for exhibit in section.exhibit.with_parts()
-            for warning in exhibit.warnings
-        ]
+        exhibits = (each for section in self._sections for each in section.exhibit.with_parts())
+        warnings = list(dict.fromkeys(text for each in exhibits for text in each.warnings))
         for section in self._sections:
             places: dict[str, list[str]] = {}  # what holds for several cases is said once
             for case in section.cases:
@@ -184,6 +181,12 @@ class Result:
         is_prefixed = len(self._sections) > 1
         names = file_names([(title * is_prefixed, thing.title) for title, thing in things])
         return {name: thing for name, (_, thing) in zip(names, things, strict=True)}
+
+
+def exhibit_of(result: Result) -> Exhibit:
+    """The one exhibit of a command's result, with all the result's warnings and its JSON."""
+    (section,) = result._sections
+    return replace(section.exhibit, warnings=result.warnings, data=_for_json(result._data))
 
 
 @contextmanager

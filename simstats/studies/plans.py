@@ -3,12 +3,13 @@
 import hashlib
 import json
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from simstats.errors import InputError
+from simstats.exhibits import Exhibit
 from simstats.inputs.files import AUTOMATIC
 from simstats.logs.collection import (
     INDEX,
@@ -23,6 +24,7 @@ from simstats.logs.folders import holds_nothing, refuse_foreign_files, refuse_pl
 from simstats.logs.manifest import MANIFEST, Manifest
 from simstats.reporting.assembly import Known, distinct, result_of_collection
 from simstats.reporting.render.folder import report_folder
+from simstats.reporting.render.keeping import kept
 from simstats.reporting.render.names import slug
 from simstats.reporting.result import Result, surviving_failed_write
 from simstats.simulation.dispatch import Finished, Interrupted
@@ -44,6 +46,9 @@ class Plan:
     intro: str = ""
     command: str = ""
     file: Path | None = None  # a study's
+    answer: str = ""
+    # By their places, the sections that have no cases but a command's answer.
+    calls: Mapping[int, Callable[[Resources], Exhibit]] = field(default_factory=dict)
 
     @property
     def cases(self) -> list[PlannedCase]:
@@ -69,7 +74,8 @@ def carry_out(plan: Plan, out: Path | None, resources: Resources) -> Result:
             if out is not AUTOMATIC:
                 _refuse_stale_logs(plan, folder, names, resources)
             _solve(plan, resources)
-            collection = _index(plan, names)
+            exhibits = {place: call(resources) for place, call in plan.calls.items()}
+            collection = _index(plan, names, exhibits)
             collection.write(folder / INDEX)
             try:
                 known = _play(plan, collection, folder, resources, checked=out is not AUTOMATIC)
@@ -84,7 +90,7 @@ def carry_out(plan: Plan, out: Path | None, resources: Resources) -> Result:
                 ) from None
             collection.finished = True
             collection.write(folder / INDEX)
-            result = result_of_collection(folder, collection, known)
+            result = result_of_collection(folder, collection, known, exhibits=exhibits)
             if out is not None:
                 with surviving_failed_write(result):
                     result.save(folder / REPORT_FOLDER)
@@ -154,10 +160,10 @@ def _solve(plan: Plan, resources: Resources) -> None:
             case.solution = solved[key]
 
 
-def _index(plan: Plan, names: dict[str, str]) -> Collection:
+def _index(plan: Plan, names: dict[str, str], exhibits: Mapping[int, Exhibit]) -> Collection:
     """The folder's index. `names` has the folder of each stored case, and gains the new ones."""
     sections = []
-    for how, cases in plan.sections:
+    for place, (how, cases) in enumerate(plan.sections):
         entries = []
         for case, label in zip(
             cases, distinct([case.variant.label for case in cases]), strict=True
@@ -177,9 +183,15 @@ def _index(plan: Plan, names: dict[str, str]) -> Collection:
                 entry.folder = names.setdefault(fingerprint, name)
                 entry.deals = None if case.goal.open_ended else case.goal.deals
             entries.append(entry)
-        sections.append(SectionEntry(**how.model_dump(), cases=entries))
+        exhibit = kept(exhibits[place]) if place in exhibits else None
+        sections.append(SectionEntry(**how.model_dump(), cases=entries, exhibit=exhibit))
     return Collection(
-        title=plan.title, intro=plan.intro, command=plan.command, finished=False, sections=sections
+        title=plan.title,
+        intro=plan.intro,
+        answer=plan.answer,
+        command=plan.command,
+        finished=False,
+        sections=sections,
     )
 
 

@@ -76,6 +76,8 @@ class SectionText(_Playable):
     analyses: Names = []
     findings: Texts | None = None
     case: list[CaseText] = []
+    command: str = ""
+    arguments: dict[str, Any] = {}
 
 
 class StudyText(_Part):
@@ -84,6 +86,7 @@ class StudyText(_Part):
     format_version: int = FORMAT_VERSION
     title: Line = ""
     intro: str = ""
+    answer: Line = ""
     game: str = ""
     games: Any = None
     seed: Any = 0

@@ -72,7 +72,9 @@ def make_section(how: Presentation, cases: Sequence[Case], *, leads: bool = True
     exhibit.terms = players_explained(cases) | exhibit.terms
     exhibit.notes += [sample_note(sampled)] if sampled else []
     if how.findings is not None:
-        exhibit.findings, quoted = worded(how.findings, cases, changes)
+        exhibit.findings, quoted = worded(
+            how.findings, {each.label: each for each in cases}, changes
+        )
         exhibit.tables += quoted
     for name in reversed(how.analyses):  # what an author asks for is the figure of the section
         analyses = find_game(sampled[0].game).analyses

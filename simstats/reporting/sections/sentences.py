@@ -1,8 +1,9 @@
 """Findings that a study's author words, with the numbers filled in from the logs."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import astuple
+from typing import TypeVar
 
 import pandas as pd
 
@@ -18,6 +19,7 @@ from simstats.stats.paired import Difference
 from simstats.stats.prose import odds, rounded
 from simstats.stats.wording import change_and_interval
 
+T = TypeVar("T")
 PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 FORMS = ("change", "odds", "interval")
 COMMONEST_AS_ODDS = 0.5
@@ -43,18 +45,30 @@ def fill_in(
     return PLACEHOLDER.sub(replace, sentence)
 
 
+def by_section_and_label(sections: Sequence[Mapping[str, T]]) -> dict[str, T]:
+    """Things as a study's answer names them: "2: LABEL", or "LABEL" for the first so called."""
+    named: dict[str, T] = {}
+    for number, section in enumerate(sections, start=1):
+        for label, thing in section.items():
+            named.setdefault(label, thing)
+            named[f"{number}: {label}"] = thing
+    return named
+
+
 def worded(
-    sentences: Sequence[str], cases: Sequence[Case], changes: Sequence[Change]
+    sentences: Sequence[str],
+    by_label: Mapping[str, Case],
+    changes: Sequence[Change] = (),
+    title: str = "Figures quoted",
 ) -> tuple[list[str], list[Table]]:
     """An author's sentences, and a table of the intervals of the figures that they quote."""
-    by_label = {case.label: case for case in reversed(cases)}
     quoted: dict[tuple[str, str], str] = {}
 
     def words(label: str, name: str, form: str) -> str:
         case = by_label[label]
         measure, estimate = case.metrics[name], case.estimate(name)
         if form == "change":
-            difference = _difference(case, name, cases, changes)
+            difference = _difference(case, name, by_label.values(), changes)
             interval = change_and_interval(difference.estimate, rate=measure.rate)
             quoted[label, f"{measure.label}, change"] = "{} ({})".format(*interval)
             return change_in_words(difference, rate=measure.rate)
@@ -69,12 +83,12 @@ def worded(
     findings = [fill_in(sentence, metrics, words) for sentence in sentences]
     rows = [(*key, value) for key, value in quoted.items()]
     shown = pd.DataFrame(rows, columns=["Case", "Metric", "Value"])
-    table = Table("Figures quoted", shown, note="95% intervals in brackets.")
+    table = Table(title, shown, note="95% intervals in brackets.")
     return findings, [table] if rows else []
 
 
 def _difference(
-    case: Case, name: str, cases: Sequence[Case], changes: Sequence[Change]
+    case: Case, name: str, cases: Iterable[Case], changes: Sequence[Change]
 ) -> Difference:
     """A case's change. One that is itself a baseline is set against the first played case."""
     for change in changes:

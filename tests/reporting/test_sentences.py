@@ -1,0 +1,204 @@
+"""What reports say of data whose answer is known."""
+
+import numpy as np
+import pytest
+
+from simstats.reporting.analysis.examples import decided_game
+from simstats.stats.intervals import Estimate
+from simstats.stats.prose import odds, rounded, side_by_side
+from tests.reporting.made_up import DEALS, around, case, section, share, sweep
+
+
+def findings(*cases, **how):
+    return section(*cases, **how).exhibit.findings
+
+
+def test_fairness_is_the_headline_however_far_a_seats_score_moves():
+    old = case("printed", opener_win=share(0.56), score_0=around(480), turns=around(112))
+    new = case("house", opener_win=share(0.48, 1), score_0=around(200), turns=around(85))
+    assert findings(old, new) == [
+        "With house, the opener wins 48% of matches, down from 56% with printed "
+        "(an even share is 50%).",
+        "A match takes 85.0 turns, down from 112.",
+    ]
+    first = section(old, new).exhibit.tables[1].shown.iloc[0]
+    assert (first["Metric"], first["Verdict"]) == ("Opener wins", "notable")
+
+
+def test_no_clear_difference_is_a_finding_with_its_limit():
+    made = section(
+        case("printed", opener_win=share(0.56), turns=around(100)),
+        case("house", opener_win=share(0.56, 1), turns=around(150)),
+    )
+    (change,) = (each for each in made.changes if each.measure.name == "opener_win")
+    assert 0.019 < change.difference.estimate.high <= 0.020
+    assert made.exhibit.findings == [
+        "With house, a match takes 150 turns, up from 100 with printed.",
+        "The opener wins 56% of matches with printed; with house there is no clear difference, "
+        "and at most 2.0 percentage points.",
+    ]
+
+
+def test_cases_that_never_differ_say_only_that():
+    assert findings(case("a", turns=around(9)), case("b", turns=around(9))) == [
+        "There was no difference seen in 10,000 deals between a and b."
+    ]
+
+
+def test_several_cases_name_the_fairest_and_those_that_change_nothing():
+    rates = {"a": 0.56, "b": 0.44, "c": 0.51, "d": 0.56}
+    cases = [case(name, opener_win=share(rate, ord(name))) for name, rate in rates.items()]
+    assert findings(*cases)[0] == (
+        "The opener wins 56% of matches with a, 44% with b and 51% with c, with no clear change "
+        "for d (an even share is 50%; c is closest)."
+    )
+
+
+def test_rare_wins_are_told_as_odds_unless_they_are_close():
+    def told(*rates):
+        cases = [case(f"p{n}", "loop-patience", win=share(rate)) for n, rate in enumerate(rates)]
+        return findings(*cases)[0]
+
+    assert told(1 / 9, 1 / 20) == (
+        "With p1, the player wins 1 deal in 20, down from 1 in 9 with p0."
+    )
+    assert told(0.12, 0.135) == "With p1, the player wins 14% of deals, up from 12% with p0."
+
+
+def test_a_sweep_over_players_is_compared_within_each_count():
+    rates = {("old", 2): 0.56, ("old", 4): 0.31, ("new", 2): 0.56, ("new", 4): 0.25}
+    made = section(
+        *(
+            case(f"{rules}, players={count}", swept={"players": count}, opener_win=share(rate))
+            for (rules, count), rate in rates.items()
+        ),
+        swept="players",
+    )
+    assert made.exhibit.findings[0] == (
+        "For 4 players, with new, the opener wins 25% of matches, down from 31% with old "
+        "(an even share is 25%)."
+    )
+    cases = made.data()["cases"]
+    assert [each.get("baseline") for each in cases] == [
+        *(None, None, "old, players=2", "old, players=4")
+    ]
+    assert cases[3]["differences"]["opener_win"]["mean"] == pytest.approx(-0.06)
+
+
+def test_player_counts_alone_are_each_set_against_their_own_even_share():
+    made = sweep("opener_win", {2: share(0.56), 4: share(0.31)}, "players")
+    assert made.exhibit.findings == [
+        "The opener wins 56% of matches with players=2 (even: 50%) and 31% with players=4 "
+        "(even: 25%)."
+    ]
+
+
+@pytest.mark.parametrize(
+    ("means", "sentence"),
+    [
+        (
+            [120, 150, 130, 100],
+            "There is a peak near bridge_bonus=10, where a match takes 150 turns, against 120 at "
+            "bridge_bonus=0 and 100 at bridge_bonus=30.",
+        ),
+        (
+            [120, 110, 100, 140],
+            "There is a low point near bridge_bonus=20, where a match takes 100 turns, against 120 "
+            "at bridge_bonus=0 and 140 at bridge_bonus=30.",
+        ),
+        (
+            [150, 130, 120, 120],
+            "A match takes 150 turns at bridge_bonus=0, falling to 120 at bridge_bonus=30.",
+        ),
+    ],
+)
+def test_a_sweep_names_its_peak_or_its_trend(means, sentence):
+    columns = {10 * place: around(mean, place) for place, mean in enumerate(means)}
+    baseline_first = {20: columns[20]} | columns
+    assert sweep("turns", baseline_first).exhibit.findings == [sentence]
+
+
+def test_noise_is_no_peak():
+    rates = {0: 0.5, 10: 0.512, 20: 0.505, 30: 0.498}
+    made = sweep("opener_win", {value: share(rate, value) for value, rate in rates.items()})
+    assert made.exhibit.findings[0] == "There is no clear difference between the 4 cases."
+
+
+def test_two_swept_values_get_a_heat_map_and_the_one_that_counts():
+    made = section(
+        *(
+            case(
+                f"target={target}, out_bonus={bonus}",
+                swept={"target": target, "out_bonus": bonus},
+                turns=around(target + bonus),
+            )
+            for target in (100, 200)
+            for bonus in (0, 5)
+        ),
+        swept="out_bonus",
+    )
+    assert made.exhibit.findings[0] == (
+        "It is mostly target that counts: a match takes 100 turns at target=100, out_bonus=0, "
+        "and up to 205 at target=200, out_bonus=5."
+    )
+    (image,) = made.exhibit.plots[0].draw().axes[0].images
+    assert image.get_array().tolist() == [[200, 205], [100, 105]]
+
+
+def test_one_case_tells_fairness_with_ties_and_the_scores_of_winner_and_loser():
+    games = np.arange(DEALS)
+    first, second = (games % 10 < 5) * 1, (games % 10 > 6) * 1
+    scores = {"longest_0": 4 + 5 * first, "longest_1": 4 + 5 * second}
+    made = section(case("greedy", "duel", win_0=first, win_1=second, **scores))
+    assert made.exhibit.findings[0] == (
+        "With greedy play, seat 0 wins 50% of games (an even share is 40%)."
+    )
+    assert made.exhibit.parts[0].findings == [
+        "The winner's longest line is typically 9, and a loser's 4."
+    ]
+    assert made.exhibit.terms == {"Policy greedy": "The placement that gives the longest line."}
+
+
+def test_the_game_shown_is_one_that_the_rules_decide_and_an_ordinary_one():
+    old, turns = np.arange(DEALS) % 2, np.full(DEALS, 100)
+    new = old.copy()
+    new[[5, 7, 9, 10]] ^= 1
+    turns[[5, 7, 9]] = 60, 90, 300
+    made = section(
+        case("old", win_0=old, win_1=1 - old, opener_win=old, turns=turns),
+        case("new", win_0=new, win_1=1 - new, opener_win=new, turns=turns),
+    )
+    found = decided_game(next(each for each in made.changes if each.measure.name == "opener_win"))
+    assert (found.before.index, found.after.index, found.share.mean) == (7, 7, 4 / DEALS)
+
+
+def test_an_authors_figures_are_rounded_and_their_intervals_kept():
+    cases = [case(f"p{n}", "loop-patience", win=share(rate)) for n, rate in enumerate([0.05, 0.11])]
+    text = "{p0: win} or {p0: win: odds}; {p1: win: interval}; {p1: win: change}."
+    exhibit = section(*cases, findings=[text]).exhibit
+    assert exhibit.findings == ["5.0% or 1 in 20; 11.0% (10.4% to 11.6%); +6 percentage points."]
+    assert exhibit.tables[-1].shown["Value"].tolist() == [
+        *("5.0% (4.6% to 5.4%)", "11.0% (10.4% to 11.6%)", "+6.0 pp (+5.5 to +6.5)")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("mean", "reach", "rate", "text"),
+    [
+        (0.5612, 0.02, True, "56%"),
+        (0.5612, 0.00001, True, "56.1%"),
+        (0.9996, 0.001, True, "99.96%"),
+        (0.0003, 0.0006, True, "0.03%"),
+        (143_215, 10, False, "143,000"),
+        (112.4, 8, False, "110"),
+        (1.02, 0.8, False, "1.0"),
+    ],
+)
+def test_a_value_has_the_digits_that_its_interval_supports(mean, reach, rate, text):
+    assert rounded(Estimate(mean, reach / 2, mean - reach, mean + reach), rate=rate) == text
+
+
+def test_values_that_clearly_differ_never_look_alike_and_rough_odds_say_so():
+    close = [Estimate(mean, 0.5, mean - 1, mean + 1) for mean in (115.6, 115.9)]
+    assert side_by_side(close, rate=False, apart=True) == ["115.6", "115.9"]
+    assert odds(Estimate(6e-6, 1e-6, 4e-6, 8e-6)) == "about 1 in 200,000"
