@@ -1,7 +1,7 @@
 """The kinds of option that a game's rules can have."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +9,8 @@ from simstats.errors import InputError, quote, unknown
 from simstats.inputs.values import flag, items, match_name, real_number, whole_number
 
 Rules = Mapping[str, Any]  # every option of a game with a checked value, fit for JSON
+# How a value that names a user's code gets to it, given the value and what kind of code that is.
+FindCode = Callable[[Any, str], Any]
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,10 @@ class Option(ABC):
     @abstractmethod
     def parse(self, value: object) -> Any:
         """The value in its one stored form, or an InputError."""
+
+    def read(self, value: object, find_code: FindCode | None) -> Any:
+        """As `parse`, for a value from a file or a log, which has its own way to a user's code."""
+        return self.parse(value)
 
     @abstractmethod
     def allowed(self) -> str:
@@ -92,7 +98,10 @@ class Several(Option):
 
 
 def parse_settings(
-    options: Iterable[Option], settings: Mapping[str, object], kind: str = "option"
+    options: Iterable[Option],
+    settings: Mapping[str, object],
+    kind: str = "option",
+    find_code: FindCode | None = None,
 ) -> dict[str, Any]:
     """The settings under their proper names and in their stored forms."""
     if not isinstance(settings, Mapping):
@@ -105,5 +114,5 @@ def parse_settings(
         name = match_name(kind, key, by_name)
         if name in parsed:
             raise InputError(f"The {kind} {name} is given twice.")
-        parsed[name] = by_name[name].parse(value)
+        parsed[name] = by_name[name].read(value, find_code)
     return parsed

@@ -149,6 +149,17 @@ def pointer_to(cls: type[Pointee]) -> Callable[[int], Pointee]:
     return intrinsic(typer)
 
 
+@intrinsic
+def call_at(context: Any, address: Any, argument: Any) -> Any:
+    """In a kernel: call the C function at an address, which takes a record and gives an int64."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        kind = ir.FunctionType(ir.IntType(64), [arguments[1].type])
+        return builder.call(builder.inttoptr(arguments[0], kind.as_pointer()), arguments[1:])
+
+    return types.int64(types.int64, argument), generate
+
+
 def scratch(cls: type[Pointee]) -> Callable[[], Pointee]:
     """A function for kernels that gives an uninitialised record on the caller's stack.
 
