@@ -16,6 +16,7 @@ _HOMES = {
     "study": "commands.study",
     "report": "commands.report",
     "replay": "commands.replay",
+    "review": "commands.review",
     "solve": "commands.answers",
     "advise": "commands.advise",
     "score": "commands.answers",
@@ -43,6 +44,7 @@ if TYPE_CHECKING:
     from simstats.commands.listing import list as list
     from simstats.commands.replay import replay as replay
     from simstats.commands.report import report as report
+    from simstats.commands.review import review as review
     from simstats.commands.run import run as run
     from simstats.commands.start import start as start
     from simstats.commands.study import study as study

@@ -11,8 +11,8 @@ LAYERS = [
     {"game"},
     {"games", "logs"},
     {"simulation"},
-    {"reporting", "coaching"},
-    {"studies"},
+    {"reporting"},
+    {"studies", "coaching"},
     {"commands"},
     {"cli"},
 ]

@@ -49,6 +49,7 @@ def advice_on(analyst: Analyst, state: State) -> Exhibit:
         exhibit.notes = ["The chances are exact, for perfect play from then on."]
     else:
         _confirm(analyst, state, hopeful, exhibit)
+    exhibit.notes[:0] = coach.notes
     if reasons:
         groups = Counter(reasons.values()).most_common()
         told = "; ".join(f"{'each of ' * (n > 1)}{n} {reason}" for reason, n in groups)

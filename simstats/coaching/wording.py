@@ -26,6 +26,9 @@ def roughly(chance: Chance) -> str:
 
 def in_full(chance: Chance) -> str:
     """A chance in a table: exact, or with its interval."""
+    if not chance.exact and chance.mean in (0, 1):
+        low, high = percent(chance.estimate.low), percent(chance.estimate.high)
+        return f"{percent(chance.mean)} ({low} to {high})"
     if not chance.exact:
         return in_words(chance.estimate, rate=True)
     return f"{100 * chance.mean:.2f}%" if 1e-4 <= chance.mean <= 1 - 1e-4 else percent(chance.mean)

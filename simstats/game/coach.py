@@ -35,6 +35,7 @@ class Coach:
     deals = 1000  # that are sampled for a move
     stage_name = "move"  # what `stage` counts
     draws = False  # whether it has `draw`
+    notes: Sequence[str] = ()  # what it has assumed, for the reader
 
     def __init__(self, rules: Rules, position: Mapping[str, Any]) -> None:
         self.rules, self.position = rules, position
@@ -79,9 +80,9 @@ class Coach:
         """The decision in a sentence: "the 6th tile"."""
         return f"the {ordinal(self.stage(view, number))} {self.stage_name}"
 
-    def player(self, seat: int) -> str:
-        """What a seat is called."""
-        return f"Seat {seat}"
+    def player(self, seat: int, policy: str = "") -> str:
+        """What a seat is called, given its policy if no other seat has that."""
+        return policy or f"Seat {seat}"
 
     def draw(self, axes: Axes, view: Any, move: int, others: Sequence[int]) -> None:
         """Draw the table after a move, framed as it would be for each of the `others`."""

@@ -9,6 +9,7 @@ COMMANDS = (
     playing.STUDY,
     logs.REPORT,
     logs.REPLAY,
+    logs.REVIEW,
     answers.SOLVE,
     answers.ADVISE,
     answers.SCORE,

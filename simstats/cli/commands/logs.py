@@ -7,6 +7,9 @@ from simstats.cli import flags
 from simstats.cli.command import Command, Flag, Kind
 from simstats.inputs.files import AUTOMATIC
 
+SOURCE = Flag("source", "DIR|GAME", "A log, or a game with its set-up as for run.", Kind.ARGUMENT)
+INDEX = Flag("index", "[INDEX]", "The game's number, from 0.", Kind.ARGUMENT, optional=True)
+
 
 def _report_folder(given: dict[str, Any]) -> Path:
     first, *others = given["folders"]
@@ -29,8 +32,11 @@ REPLAY = Command(
     "replay",
     "Show one game move by move, as text, a picture or an animation.",
     [
-        Flag("source", "DIR|GAME", "A log, or a game with its set-up as for run.", Kind.ARGUMENT),
-        Flag("index", "INDEX", "The game's number, from 0.", Kind.ARGUMENT),
+        SOURCE,
+        INDEX,
+        Flag(
+            "stack", "N,N,...", "Tiles of your own to put on top of the stack, from the top down."
+        ),
         flags.POLICY,
         Flag("round", "N", "Only this round, from 1."),
         Flag(
@@ -43,4 +49,30 @@ REPLAY = Command(
         flags.ROTATE,
     ],
     tables=lambda given: 0 if given["out"] else None,
+)
+
+REVIEW = Command(
+    "review",
+    "Show where a game was lost, move by move, or where a policy loses its games.",
+    [
+        SOURCE,
+        INDEX,
+        Flag(
+            "table",
+            "TEXT|FILE",
+            "A game of your own: its tiles in the order of play, or a recorded round.",
+            aliases=("--record",),
+        ),
+        Flag("stack", "N,N,...", "For an unfinished table with peek: the tiles that came next."),
+        flags.SCORES,
+        Flag("games", "N", "Without an index: how many deals to review. Default: 100."),
+        Flag("seat", "N", "Review only this seat, from 0."),
+        flags.POLICY,
+        flags.RULES,
+        *flags.SETTINGS,
+        *flags.SAMPLING,
+        flags.WORKERS,
+        flags.PICTURE,
+    ],
+    tables=lambda given: 1,
 )

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from simstats.errors import InputError
 from simstats.exhibits import Exhibit
-from simstats.game.contract import Game, Metric, Playthrough, Policy
+from simstats.game.contract import Effort, Game, Metric, Playthrough, Policy
 from simstats.game.options import Rules, Whole
 from simstats.games.triominos.metrics import match_metrics
 from simstats.games.triominos.options import EDITIONS, OPTIONS, scoring_of
@@ -15,6 +15,7 @@ from simstats.games.triominos.options import EDITIONS, OPTIONS, scoring_of
 if TYPE_CHECKING:
     import pandas as pd
 
+    from simstats.game.coach import Coach
     from simstats.game.steps import GameState, Steps
     from simstats.kernel.records import Array
 
@@ -106,6 +107,18 @@ class Triominos(Game):
         from simstats.games.triominos.referee.position import set_up
 
         set_up(state, rules, position)
+
+    def advise(
+        self, rules: Rules, position: Mapping[str, object], effort: Effort
+    ) -> Exhibit | None:
+        from simstats.games.triominos.advice.records import advise
+
+        return advise(rules, position)
+
+    def coach(self, rules: Rules, position: Mapping[str, Any]) -> Coach:
+        from simstats.games.triominos.advice.coach import TriominosCoach
+
+        return TriominosCoach(rules, position)
 
     def referee(self, rules: Rules, given: Rules, text: str) -> Exhibit:
         from simstats.games.triominos.referee.verdict import referee

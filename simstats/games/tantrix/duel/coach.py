@@ -19,8 +19,8 @@ class DuelCoach(StackCoach):
             return "passes up a longer line"
         return "makes as long a line, but leaves a worse table"
 
-    def player(self, seat: int) -> str:
-        return f"Seat {seat} ({self.rules['colours'][seat]})"
+    def player(self, seat: int, policy: str = "") -> str:
+        return f"{super().player(seat, policy)} ({self.rules['colours'][seat]})"
 
     def colours(self, view: DuelView) -> Sequence[str]:
         return self.rules["colours"][:: -1 if view.seat else 1]

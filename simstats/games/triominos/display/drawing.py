@@ -25,7 +25,7 @@ from simstats.games.triominos.notation.positions import Laid, locate
 from simstats.games.triominos.rules.shapes import BRIDGE, HEXAGON, TRIANGLE, TWO_SIDES
 from simstats.kernel.records import Array
 
-IVORY, EDGE = "#FBF6E9", "#9A917C"
+IVORY, EDGE, NEW_TILE = "#FBF6E9", "#9A917C", "#7DEBCB"
 TINTS = {"bridge": "#A9D8F5", "two sides": "#A5E3C9", "hexagon": "#F8D566", "triangle": "#EBC3DA"}
 SEAT_MARKERS = "osDP*X"  # seats differ in shape as well as colour
 HEIGHT = np.sqrt(3) / 2
@@ -53,14 +53,9 @@ def draw_table(
     outlines = _outlines(tiles) * np.exp(-1j * np.pi / 3 * turn)
     tints = [_tint(laid.shape if triangles else laid.shape % TRIANGLE) for laid in tiles]
     faces = [TINTS.get(name, IVORY) for name in tints[:shown]]
-    _paint(axes, [_triangle(each) for each in outlines[:shown]], fc=faces, ec=EDGE, lw=0.6)
-    numbers, pins = [], []
-    for laid, corners in zip(tiles[:shown], outlines, strict=False):
-        middle = corners.mean()
-        for corner, point in enumerate(middle + NUMBER_REACH * (corners - middle)):
-            numbers.append(_moved(_digit(laid.number(corner)), point))
-        pins.append(_moved(_pin(laid.seat), middle))
-    _paint(axes, numbers, fc=style.INK, lw=0)
+    _draw_tiles(axes, tiles[:shown], outlines, faces)
+    middles = outlines.mean(axis=1)
+    pins = [_moved(_pin(laid.seat), at) for laid, at in zip(tiles[:shown], middles, strict=False)]
     _paint(
         axes, pins, fc=[style.PALETTE[laid.seat] for laid in tiles[:shown]], ec=style.INK, lw=0.3
     )
@@ -69,6 +64,27 @@ def draw_table(
     marked = [name for name in TINTS if name in tints]
     _add_legend(axes, seats, marked)
     _frame(axes, outlines, legend_rows=ceil((len(seats) + len(marked) + 1) / LEGEND_COLUMNS))
+
+
+def draw_choice(
+    axes: Axes, table: Sequence[Laid], new: Sequence[Laid], others: Sequence[Laid], turn: int
+) -> None:
+    """A table with a new tile singled out, in a frame that has room for the other choices too."""
+    outlines = _outlines([*table, *new, *others]) * np.exp(-1j * np.pi / 3 * turn)
+    _draw_tiles(axes, [*table, *new], outlines, [IVORY] * len(table) + [NEW_TILE] * len(new))
+    rims = [_triangle(each) for each in outlines[len(table) :][: len(new)]]
+    _paint(axes, rims, fc="none", ec=style.INK, lw=1.8)
+    _frame(axes, outlines, legend_rows=0)
+
+
+def _draw_tiles(axes: Axes, tiles: Sequence[Laid], outlines: Array, faces: Sequence[str]) -> None:
+    _paint(axes, [_triangle(each) for each in outlines[: len(tiles)]], fc=faces, ec=EDGE, lw=0.6)
+    numbers = []
+    for laid, corners in zip(tiles, outlines, strict=False):
+        middle = corners.mean()
+        for corner, point in enumerate(middle + NUMBER_REACH * (corners - middle)):
+            numbers.append(_moved(_digit(laid.number(corner)), point))
+    _paint(axes, numbers, fc=style.INK, lw=0)
 
 
 def _outlines(tiles: Sequence[Laid]) -> Array:

@@ -58,10 +58,10 @@ def locate(cells: Array) -> Array:
     return found
 
 
-def place_beside(table: list[Laid], laid: Laid) -> tuple[Laid, str]:
+def place_beside(table: list[Laid], laid: Laid, turn: int = 0) -> tuple[Laid, str]:
     """The latest tile whose side a placement matches, and the direction from there."""
     return next(
-        (other, DIRECTIONS[(HEADING[laid.cell & 1, side] + 3) % 6])
+        (other, DIRECTIONS[(HEADING[laid.cell & 1, side] + 3 + turn) % 6])
         for other in reversed(table)
         for side in range(3)
         if across(laid.cell, side) == other.cell and laid.matches(other, side)

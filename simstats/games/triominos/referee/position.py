@@ -1,6 +1,6 @@
 """Playing on from a recorded round."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from simstats.errors import InputError
@@ -22,21 +22,36 @@ def read_record(position: Mapping[str, Any]) -> Transcript:
     return Transcript.read(str(text_or_file(position["record"], "recorded round")))
 
 
-def set_up(match: Any, rules: Rules, position: Mapping[str, Any]) -> None:
-    """Put a match where a record ends. Tiles that nobody names are dealt at random."""
+def read_scores(rules: Rules, position: Mapping[str, Any]) -> list[int]:
     scores = [
         whole_number("A score", each, -LARGEST_SCORE, LARGEST_SCORE)
         for each in items(position.get("scores", ()))
     ]
     if scores and len(scores) != rules["players"]:
         raise InputError(f"Give {rules['players']} scores from before the round, in seat order.")
-    referee = readings_of(read_record(position), rules, scores)[0]
+    return scores
+
+
+def follow_position(rules: Rules, position: Mapping[str, Any]) -> Referee:
+    """The referee where the record ends, who knows the hand if it is given."""
+    referee = readings_of(read_record(position), rules, read_scores(rules, position))[0]
+    if "hand" in position and not referee.match.round_over:
+        _show_hand(referee, position["hand"])
+    return referee
+
+
+def set_up(match: Any, rules: Rules, position: Mapping[str, Any]) -> None:
+    """Put a match where a record ends."""
+    referee = follow_position(rules, position)
     if referee.match.round_over:
         raise InputError("The recorded round is over, so there is no move to make.")
-    if "hand" in position:
-        _show_hand(referee, position["hand"])
+    take_over(match, referee, referee.known)
+
+
+def take_over(match: Any, referee: Referee, known: Sequence[int]) -> None:
+    """Put a match where a referee is. The tiles that are not `known` are dealt at random."""
     match.seen, match.tally = referee.match.seen, referee.match.tally
-    match.deductions, match.hands[: len(referee.known)] = referee.match.deductions, referee.known
+    match.deductions, match.hands[: len(known)] = referee.match.deductions, known
     deal_unknown(match)
 
 

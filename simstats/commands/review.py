@@ -1,0 +1,163 @@
+"""Where a game was lost, or where a policy loses its games."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from simstats.coaching.chances import Analyst
+from simstats.coaching.games import PlayedGame, played, typed
+from simstats.coaching.habits import Habits, habits_exhibit
+from simstats.coaching.review import Review
+from simstats.coaching.turns import judged
+from simstats.commands.arguments import Count, Place, Settings, command, resources, with_shortcuts
+from simstats.commands.pictures import answer_with, picture_or_folder
+from simstats.commands.positions import Sampling, position_of, rules_for
+from simstats.commands.sources import Games, find_games, is_log
+from simstats.errors import InputError
+from simstats.exhibits import Exhibit
+from simstats.game.contract import Effort, Game
+from simstats.game.engine import Engine
+from simstats.game.options import Rules
+from simstats.game.registry import find_game
+from simstats.inputs.values import whole_number
+from simstats.reporting.result import Result
+from simstats.reporting.sections.provenance import title_of
+from simstats.simulation.players import Seating
+from simstats.simulation.rulebook import RulesSource
+from simstats.studies.solutions import effort_for
+
+USUAL_GAMES, MOST_GAMES = 100, 100_000
+EXACT_SECONDS = 5.0  # for each decision of one game
+THRIFT = 10  # over many games noise averages out, so a decision gets this many times less work
+
+
+@command
+def review(
+    source: Place,
+    index: int | str | None = None,
+    *,
+    table: Place | Sequence[str] | None = None,
+    stack: str | Sequence[int] | None = None,
+    scores: str | Sequence[int] | None = None,
+    games: Count = None,
+    seat: Count = None,
+    policy: Seating = None,
+    rules: RulesSource = None,
+    set: Settings = None,
+    players: Count = None,
+    colour: str | None = None,
+    playout: Seating = None,
+    deals: Count = None,
+    seed: int | str = 0,
+    workers: Count = None,
+    out: Place | None = None,
+    progress: bool = False,
+) -> Result:
+    """Each move's chance beside the best move's, the costliest mistakes, and how much was luck.
+
+    `source` is a log, or a game with its set-up as for `run`. `index` picks one of its games, and
+    `table` types one in. With neither, the first `games` show where a policy loses its chances.
+    """
+    path, settings = picture_or_folder(out), with_shortcuts(set, players=players, colour=colour)
+    if sum(each is not None for each in (index, table, games)) > 1:
+        raise InputError("Give just one of a game's index, --table and --games.")
+    if table is None:
+        if stack is not None or scores is not None:
+            raise InputError("--stack and --scores belong to a game that is typed with --table.")
+        found = find_games(source, policy, rules, settings, seed=None if is_log(source) else seed)
+        game = found.setup.game
+    elif policy is not None:
+        raise InputError("No policy played a typed game. --playout names the one that judges it.")
+    else:
+        game = find_game(str(source))
+    with effort_for(game, resources(workers, None, progress)) as effort:
+        reviewer = Reviewer(game, Sampling(playout, deals, seed), effort, seat)
+        if table is not None:
+            position = position_of(game, table=table, stack=stack, scores=scores)
+            title = f"Review of a game of {game.name}"
+            exhibit = reviewer.typed(rules_for(game, rules, settings, position), position)
+        elif index is not None:
+            number, manifest = found.index(index), found.setup.manifest
+            title = f"Review of game {number} of {title_of(manifest)}, seed {manifest.seed}"
+            exhibit = reviewer.one(found, number)
+        else:
+            title = f"Review of {title_of(found.setup.manifest)}"
+            count = USUAL_GAMES if games is None else whole_number("games", games, 2, MOST_GAMES)
+            exhibit = reviewer.many(found, min(count, found.stored))
+    return answer_with(title, exhibit, path)
+
+
+@dataclass(frozen=True)
+class Reviewer:
+    """The three kinds of review, and the arguments that they share."""
+
+    game: Game
+    sampling: Sampling
+    effort: Effort
+    seat: Count  # the only one to review
+
+    def typed(self, rules: Rules, position: Mapping[str, Any]) -> Exhibit:
+        with self._analyst(rules, position) as analyst:
+            coach, seats = analyst.coach, self.game.seats(rules)
+            names = [coach.player(seat) for seat in range(seats)] if seats > 1 else ["You"]
+            return self._review(analyst, typed(Engine(self.game, coach.rules), coach), names)
+
+    def one(self, games: Games, index: int) -> Exhibit:
+        setup = games.setup
+        with self._analyst(setup.manifest.rules, {}) as analyst:
+            game = _replayed(Engine(self.game, analyst.coach.rules), games, index)
+            labels = [
+                setup.player_at(index, seat).entry.label for seat in range(len(setup.players))
+            ]
+            names = [
+                analyst.coach.player(seat, label * (labels.count(label) == 1))
+                for seat, label in enumerate(labels)
+            ]
+            exhibit = self._review(analyst, game, names)
+        exhibit.data["index"] = index
+        return exhibit
+
+    def many(self, games: Games, deals: int) -> Exhibit:
+        setup, manifest = games.setup, games.setup.manifest
+        if deals < 2:
+            raise InputError("The log has too few games to average. Give one game's index.")
+        seats, count, decisions = self._seats(len(setup.players)), deals * manifest.rotations, 0
+        habits: dict[str, Habits] = {}
+        with self._analyst(manifest.rules, {}, THRIFT) as analyst:
+            engine = Engine(self.game, analyst.coach.rules)
+            for index in range(count):
+                game = _replayed(engine, games, index)
+                turns = judged(analyst, game, seats, decisions)
+                decisions += len(game.decisions)
+                assert game.end
+                for seat in seats:
+                    label = setup.player_at(index, seat).entry.label
+                    if label not in habits:
+                        habits[label] = Habits(label, analyst.coach, deals)
+                    own = [turn for turn in turns if turn.seat == seat]
+                    habits[label].add(index // manifest.rotations, own, game.end.payoffs[seat])
+                self.effort.advance(index + 1, count)
+            return habits_exhibit(analyst, list(habits.values()), count, manifest.seed)
+
+    def _review(self, analyst: Analyst, game: PlayedGame, names: Sequence[str]) -> Exhibit:
+        turns = judged(analyst, game, self._seats(len(names)), advance=self.effort.advance)
+        if not turns:
+            raise InputError(" ".join(["There is no choice of moves to review.", *game.notes]))
+        return Review(analyst, game, turns, names).exhibit()
+
+    def _analyst(self, rules: Rules, position: Mapping[str, Any], thrift: int = 1) -> Analyst:
+        quiet = replace(self.effort, advance=lambda done, total: None)
+        coach = self.game.coach(rules, position)
+        return self.sampling.analyst(self.game, coach, quiet, EXACT_SECONDS / thrift, thrift)
+
+    def _seats(self, count: int) -> Sequence[int]:
+        return (
+            range(count) if self.seat is None else [whole_number("seat", self.seat, 0, count - 1)]
+        )
+
+
+def _replayed(engine: Engine, games: Games, index: int) -> PlayedGame:
+    game = played(engine, games.setup, index, {})
+    assert game.end
+    games.check(index, game.end.metrics)
+    return game

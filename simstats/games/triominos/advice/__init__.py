@@ -1,0 +1,1 @@
+"""Advice on a round that someone is playing, and what its review needs."""
