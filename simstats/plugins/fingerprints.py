@@ -51,6 +51,12 @@ def source_hash(function: Any, modules: Sequence[ModuleType]) -> str:
     return digest
 
 
+def state_hash(code: Sequence[UsersCode]) -> str:
+    """A hash that changes if some code alters its own data, as by adding to a list."""
+    walk = _Walk()
+    return _digest(piece for each in code for piece in walk.pieces(each.function))
+
+
 def _digest(pieces: Iterable[bytes]) -> str:
     return hashlib.sha256(b"".join(hashlib.sha256(each).digest() for each in pieces)).hexdigest()
 

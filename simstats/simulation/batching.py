@@ -24,6 +24,8 @@ def batches(setup: Setup, span: Part, most: int | None = None) -> Iterator[Part]
     sizes += [PLAIN_PYTHON_SIZES] * bool(setup.functions)
     smallest, largest = map(min, zip(*sizes, strict=True))
     largest = min(largest, most or largest)
+    if setup.has_plain_python:  # or the other processes would long wait for the last batch
+        largest = min(largest, max(4 * smallest, 1 << span.stop.bit_length() >> 7))
     start = span.start
     while start < span.stop:
         size = min(largest, max(smallest, 1 << start.bit_length() >> 3))

@@ -61,8 +61,8 @@ class Run:
     def to_the_end(self) -> Finished:
         """Read and play until the goal is met or the time is up."""
         try:
-            for look in self.goal.looks():
-                self._reach(look)
+            while self.summary.deals < self.goal.deals:
+                self._reach(look := self.goal.next_look(self.summary))
                 if self.summary.deals < look or self.goal.ends_at(self.summary):
                     break
                 self.expected = self.goal.deals_expected(self.summary)

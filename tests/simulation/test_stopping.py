@@ -5,15 +5,14 @@ import simstats
 from simstats.logs.manifest import Column, Manifest, PolicyEntry
 from simstats.logs.summary import Summary
 from simstats.simulation.stopping import GIVE_UP_AT, Goal
-from simstats.stats.intervals import Moments
+from simstats.stats.intervals import Moments, exact_interval
 from tests.support import rows
 
 WIN = Column(name="win", label="Wins", rate=True)
 
 
-def run_until_precise(precision, chance, random):
-    goal = Goal.parse(0, None, precision=precision)
-    manifest = Manifest(
+def manifest_of(metric, goal):
+    return Manifest(
         package_version="",
         game="coin",
         rules={},
@@ -21,11 +20,16 @@ def run_until_precise(precision, chance, random):
         method="plain",
         seed=0,
         policies=[PolicyEntry(name="toss")],
-        metrics=[WIN],
+        metrics=[metric],
         alpha=goal.alpha,
     )
-    summary, wins = Summary(manifest), 0
-    for look in goal.looks():
+
+
+def run_until_precise(precision, chance, random):
+    goal = Goal.parse(0, None, precision=precision)
+    summary, wins = Summary(manifest_of(WIN, goal)), 0
+    while True:
+        look = goal.next_look(summary)
         wins += random.binomial(look - summary.deals, chance)
         summary.deals, summary.moments["win"] = look, Moments(look, wins, wins)
         if goal.ends_at(summary):
@@ -42,6 +46,27 @@ def test_the_interval_at_the_stop_covers_the_true_rate(chance, relative):
     assert all(each.reach <= (0.3 * each.mean if relative else precision) for each in found)
 
 
+@pytest.mark.parametrize("chance", [0.5, 0.01, 0.0001])
+def test_it_takes_few_more_games_than_a_fixed_run_of_that_precision(chance):
+    random = np.random.default_rng(0)
+    deals = np.mean([run_until_precise("10%", chance, random).deals for _ in range(50)])
+    _, high = exact_interval(chance * deals / 1.3, deals / 1.3)
+    assert high > 1.1 * chance  # a fixed run of so many fewer falls short
+
+
+def test_a_mean_that_rests_on_rare_deals_is_not_stopped_on_too_soon():
+    random, bonus = np.random.default_rng(0), Column(name="bonus", label="Bonus")
+    goal, covered = Goal.parse(0, None, precision=1), 0
+    for _ in range(200):
+        summary = Summary(manifest_of(bonus, goal))
+        while not (summary.deals and goal.ends_at(summary)):
+            games = np.arange(summary.deals, goal.next_look(summary))
+            values = random.integers(0, 2, len(games)) + 100 * (random.random(len(games)) < 0.02)
+            summary.extend(Summary.of({"game": games, "bonus": values}, summary.manifest))
+        covered += summary.estimate(bonus).low <= 2.5 <= summary.estimate(bonus).high
+    assert covered >= 190
+
+
 @pytest.mark.parametrize("chance", [0, 1])
 @pytest.mark.parametrize("precision", ["5%", 0.001])
 def test_it_ends_on_all_wins_and_on_all_losses(chance, precision):
@@ -52,7 +77,7 @@ def test_a_run_stops_on_precision_whatever_the_workers_and_its_report_agrees(tmp
     alone = simstats.run("line-patience", precision=0.005, workers=1)
     logged = simstats.run("line-patience", precision=0.005, workers=2, out=tmp_path)
     win = logged.metrics.loc["win"]
-    assert 3 * win["se"] < win["high"] - win["mean"] <= 0.005
+    assert 2.1 * win["se"] < win["high"] - win["mean"] <= 0.005
     assert alone.metrics.equals(logged.metrics)
     assert simstats.report(tmp_path).metrics.equals(logged.metrics)
     assert len(rows(tmp_path)) == win["games"]

@@ -18,6 +18,7 @@ from simstats.errors import PolicyError
 from simstats.kernel.batch import policy_signature
 from simstats.kernel.intrinsics import array_at
 from simstats.kernel.records import Array, Record
+from simstats.plugins.compile_cache import frozen_digest, keep_on_disk
 from simstats.simulation.players import Player
 
 # How compiled code reads the argument at a place, for each type that fits in a word.
@@ -38,7 +39,8 @@ def bind(player: Player, view_type: type[Record]) -> tuple[Any, Array]:
         if _is_word(value):
             workspace.view(np.float64 if type(value) is float else np.int64)[place] = value
             stand_ins[name] = type(value)()
-    version, in_order = player.entry.source_hash, dict(sorted(stand_ins.items()))
+    version = frozen_digest(player.function) or player.entry.source_hash
+    in_order = dict(sorted(stand_ins.items()))
     with _compiling:
         return _compiled(player.function, version, view_type, **in_order), workspace
 
@@ -73,6 +75,9 @@ def _compiled(function: Any, version: str, view_type: type[Record], /, **stand_i
     policy = eval(f"lambda view: function(view, {', '.join(readers)})", names | constants)
     bound = numba.njit(nogil=True)(policy)
     try:
+        if keep_on_disk(bound, str(view_type.dtype)):  # so it has passed the check below before
+            bound.compile(policy_signature(view_type))
+            return bound
         kinds = (view_type._numba_type_, *map(numba.typeof, values))
         returned = function.typingctx.resolve_function_type(numba.typeof(function), kinds, {})
         kind = getattr(returned.return_type, "type", returned.return_type)  # sees through Optional

@@ -43,7 +43,7 @@ TOPIC = "simstats"
 @cache
 def versions() -> dict[str, str]:
     """All that must agree for a worker to read a set-up and play it as the client would."""
-    sources = sorted(Path(__file__).parents[1].rglob("*.py"), key=Path.as_posix)
+    sources = sorted(Path(__file__).parents[2].rglob("*.py"), key=Path.as_posix)
     code = b"".join(path.read_bytes().replace(b"\r\n", b"\n") for path in sources)
     return {
         "Python": ".".join(platform.python_version_tuple()[:2]),

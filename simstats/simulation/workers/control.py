@@ -40,7 +40,8 @@ class Control:
 
     def __init__(self, rotations: int = 1) -> None:
         self.stopped, self._rotations = False, rotations
-        self._latest = Batch(), 0, Position()  # one value, so that other threads see it whole
+        # One value, so that other threads see it whole: a batch, its rotation, and all before it.
+        self._latest: tuple[Batch | None, int, Position] = None, 0, Position()
 
     def new_batch(self, rotation: int) -> Batch:
         """The record for the worker's next call of its engine."""
@@ -51,14 +52,21 @@ class Control:
             batch.stop = True
         return batch
 
+    def report(self, position: Position) -> None:
+        """Stand for a worker in another process, which has said how far it is."""
+        self._latest = None, 0, position
+
     def stop(self) -> None:
         """End the work at its next move."""
         self.stopped = True
-        self._latest[0].stop = True
+        if batch := self._latest[0]:
+            batch.stop = True
 
     @property
     def position(self) -> Position:
         batch, rotation, before = self._latest
+        if batch is None:
+            return before
         done, seat = batch.done, batch.seat
         in_play = seat != NOBODY and done < batch.count and not _compiler.depth
         return Position(

@@ -4,7 +4,7 @@ import ctypes
 import os
 import queue
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
 from functools import cache
 from typing import Any, Generic, Protocol, TypeVar
@@ -49,12 +49,19 @@ class Pool(Protocol):
     def submit(self, part: Part) -> Task: ...
 
 
-class ThreadTask(Control, Generic[Answer]):
-    """A job for one of a pool's threads."""
+class Unable(Exception):
+    """Whoever took a batch cannot play it, so it is left to the others."""
 
-    def __init__(self, job: Callable[[Worker, Control], Answer], rotations: int) -> None:
+
+class ThreadTask(Control, Generic[Answer]):
+    """A job for one of a pool's threads. It has a `part` if it is a batch."""
+
+    def __init__(
+        self, job: Callable[[Worker, Control], Answer], rotations: int, part: Part | None
+    ) -> None:
         super().__init__(rotations)
-        self._job, self._future = job, Future[Answer]()
+        self.part, self.future, self.is_abandoned = part, Future[Answer](), False
+        self._job = job
         self._thread: int | None = None
 
     def run(self, worker: Callable[[], Worker]) -> None:
@@ -63,20 +70,21 @@ class ThreadTask(Control, Generic[Answer]):
             self._thread = threading.get_ident()
             answer = self._job(worker(), self)
             self._thread = None
-            self._future.set_result(answer)
+            self.future.set_result(answer)
         except BaseException as error:
             self._thread = None
-            self._future.set_exception(error)
+            self.future.set_exception(error)
 
     def wait(self, seconds: float) -> bool:
-        return bool(wait([self._future], seconds).done)
+        return bool(wait([self.future], seconds).done)
 
     def result(self) -> Answer:
-        return self._future.result()
+        return self.future.result()
 
     def abandon(self) -> None:
         """End a plain-Python policy with an exception. A compiled one spins until the exit."""
         self.stop()
+        self.is_abandoned = True
         if (thread := self._thread) and self.position.game is not None:
             ctypes.pythonapi.PyThreadState_SetAsyncExc(
                 ctypes.c_ulong(thread), ctypes.py_object(SystemExit)
@@ -93,35 +101,53 @@ class ThreadPool:
     def __init__(self, setup: Setup, workers: int, keep: bool = False) -> None:
         # Plain Python holds the GIL, and need not be safe to run twice at once.
         self.size = 1 if setup.has_plain_python else workers
-        self._setup, self._keep = setup, keep
+        self.keep, self.is_closed = keep, False
+        self._setup, self._threads, self._started = setup, self.size, 0
         self._tasks: queue.SimpleQueue[ThreadTask[Any] | None] = queue.SimpleQueue()
         self._unfinished: list[ThreadTask[Any]] = []
-        self._started, self._is_closed = 0, False
 
-    def start(self, job: Callable[[Worker, Control], Answer]) -> ThreadTask[Answer]:
+    def start(
+        self, job: Callable[[Worker, Control], Answer], part: Part | None = None
+    ) -> ThreadTask[Answer]:
         """Have a worker do any job."""
-        task = ThreadTask(job, self._setup.manifest.rotations)
-        self._unfinished = [each for each in self._unfinished if not each.wait(0)] + [task]
+        task = ThreadTask(job, self._setup.manifest.rotations, part)
+        self._unfinished = [each for each in self._unfinished if not each.future.done()] + [task]
         self._tasks.put(task)
-        if self._started < min(self.size, len(self._unfinished)):
+        if self._started < min(self._threads, len(self._unfinished)):
             self._started += 1
             threading.Thread(target=self._serve, daemon=True).start()
         return task
 
     def submit(self, part: Part) -> ThreadTask[Outcome]:
-        return self.start(lambda worker, control: worker.play_batch(part, control, self._keep))
+        return self.start(lambda worker, control: worker.play_batch(part, control, self.keep), part)
+
+    def lend(self, play: Callable[[Part, ThreadTask[Outcome]], Outcome]) -> None:
+        """Take batches on the caller's thread too, until the pool is closed or `play` is Unable."""
+        self.size += 1
+        for task in self._waiting():
+            try:
+                assert task.part is not None  # all other jobs come before the first batch
+                task.future.set_result(play(task.part, task))
+            except BaseException:
+                task.report(Position())
+                self._tasks.put(task)
+                raise
 
     def close(self) -> None:
         """Stop every job, and let the threads end."""
-        self._is_closed = True
+        self.is_closed = True
         for task in self._unfinished:
             task.stop()
-        for _ in range(self._started):
-            self._tasks.put(None)
+        self._tasks.put(None)
+
+    def _waiting(self) -> Iterator[ThreadTask[Any]]:
+        while not self.is_closed and (task := self._tasks.get()) and not self.is_closed:
+            yield task
+        self._tasks.put(None)  # wakes the next thread
 
     def _serve(self) -> None:
         worker = cache(lambda: Worker(self._setup))
-        while (task := self._tasks.get()) and not self._is_closed:
+        for task in self._waiting():
             task.run(worker)
 
 

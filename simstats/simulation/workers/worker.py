@@ -61,7 +61,7 @@ class Worker:
 
     def play_batch(self, part: Part, control: Control, keep: bool) -> Outcome:
         """Play and summarise some deals. With `keep`, the outcome has the files for the log."""
-        pieces = []
+        pieces, played = list[Played](), Played(part)
         for piece in self._slices(part):
             played = self.play(piece, control, self.manifest.details if keep else ())
             pieces += [played] * bool(played.rows)
