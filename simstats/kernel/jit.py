@@ -9,7 +9,7 @@ from numba.extending import register_jitable
 
 from simstats.errors import InputError
 from simstats.kernel.cache import kernel_folder
-from simstats.kernel.hooks import cache_in, widen_integer_arguments
+from simstats.kernel.hooks import Kernel
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -60,8 +60,7 @@ def is_compiled(function: object) -> bool:
 def _compile(
     function: Function, modules: tuple[str, ...], variant: str, **options: bool
 ) -> Function:
-    dispatcher = numba.njit(error_model="numpy", **options)(function)
-    widen_integer_arguments(dispatcher)
+    dispatcher = Kernel(function, {}, {"nopython": True, "error_model": "numpy", **options})
     if folder := kernel_folder(modules, f"{TOOLCHAIN} {variant}"):
-        cache_in(dispatcher, folder)
+        dispatcher.cache_in(folder)
     return cast(Function, dispatcher)

@@ -35,7 +35,7 @@ class Record(ctypes.Structure):
         return memoryview(self)
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if name[0] != "_" and name != "kept" and name not in (self.dtype.fields or ()):
+        if name[0] != "_" and name not in (self.dtype.fields or ()):
             raise AttributeError(f"{type(self).__name__} has no field '{name}'")
         super().__setattr__(name, value)
 
