@@ -1,7 +1,7 @@
 """Monte Carlo simulation and reports for Tantrix Solitaire and Triominos.
 
-The names below and each game's `toolkit` module are the public API. They are imported when first
-used, so that the command line starts at once.
+The names below, those of `simstats.game` and `simstats.envs`, and each game's `toolkit` module are
+the public API. They are imported when first used, so that the command line starts at once.
 """
 
 from importlib import import_module
@@ -24,12 +24,14 @@ _HOMES = {
     "State": "simulation.stepping",
     "list": "commands.listing",
     "check_policy": "commands.check",
+    "check_game": "commands.check_game",
     "compiled": "policies",
     "best_move": "policies",
     "random_below": "policies",
     "Result": "reporting.result",
     "InputError": "errors",
     "PolicyError": "errors",
+    "GameError": "game.contract",
 }
 # Without `list`, so that a star import does not hide the built-in.
 __all__ = [name for name in _HOMES if name != "list"]
@@ -39,6 +41,7 @@ if TYPE_CHECKING:
     from simstats.commands.answers import score as score
     from simstats.commands.answers import solve as solve
     from simstats.commands.check import check_policy as check_policy
+    from simstats.commands.check_game import check_game as check_game
     from simstats.commands.compare import compare as compare
     from simstats.commands.compare import tournament as tournament
     from simstats.commands.listing import list as list
@@ -50,6 +53,7 @@ if TYPE_CHECKING:
     from simstats.commands.study import study as study
     from simstats.errors import InputError as InputError
     from simstats.errors import PolicyError as PolicyError
+    from simstats.game.contract import GameError as GameError
     from simstats.policies import best_move as best_move
     from simstats.policies import compiled as compiled
     from simstats.policies import random_below as random_below
@@ -58,6 +62,8 @@ if TYPE_CHECKING:
 
 
 def __getattr__(name: str) -> Any:
+    if name in ("envs", "game"):
+        return import_module(f"simstats.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module 'simstats' has no attribute {name!r}")
     return getattr(import_module(f"simstats.{_HOMES[name]}"), name)

@@ -13,13 +13,21 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def compiled(function: Function) -> Function:
-    """Compile a policy, or a function that one calls, to machine code. Indices stay checked."""
-    return cast(Function, numba.njit(nogil=True, boundscheck=True, forceinline=True)(function))
+    """Compile a policy, a game's class or a function that either calls. Indices stay checked."""
+    if isinstance(function, type):
+        cast(Any, function).is_plain_python = False
+        return cast(Function, function)
+    # Unless it is stated, a function takes its caller's error model, and the driver's is unchecked.
+    checks = {"boundscheck": True, "error_model": "python"}
+    return cast(Function, numba.njit(nogil=True, forceinline=True, **checks)(function))
 
 
 @inline
 def random_below(view: Any, limit: int) -> int:
-    """A whole number from 0 to limit - 1 from the seat's own stream, so that games replay."""
+    """A whole number from 0 to limit - 1 from the seat's own stream, so that games replay.
+
+    A game's step passes its state instead of a view, and gets the deal's stream.
+    """
     if not 0 < limit <= 2**32:
         raise ValueError("random_below needs a limit from 1 to 2**32")
     return below(view.stream, limit)

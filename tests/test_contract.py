@@ -31,10 +31,16 @@ def play(game, policy=None, **arguments):
 
 
 @pytest.mark.parametrize(("game", "policy"), EVERY_POLICY)
-def test_a_game_depends_on_its_index_alone(game, policy, tmp_path):
-    play(game, policy, games=8, seed=3, workers=1, out=tmp_path / "whole")
+def test_a_game_keeps_the_contract_with_each_policy(game, policy):
+    settings = SETTINGS.get(game, {}) | NEEDS.get(policy, {})
+    simstats.check_game(game, set=settings, policy=policy, games=3, seed=3)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_log_does_not_depend_on_how_it_grew(game, tmp_path):
+    play(game, games=8, seed=3, workers=1, out=tmp_path / "whole")
     for games in (3, 4, 8):
-        play(game, policy, games=games, seed=3, workers=2, out=tmp_path / "pieces")
+        play(game, games=games, seed=3, workers=2, out=tmp_path / "pieces")
     assert rows(tmp_path / "whole").equals(rows(tmp_path / "pieces"))
 
 

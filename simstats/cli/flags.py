@@ -35,7 +35,9 @@ def once(flag: str, values: list[str]) -> str:
     return values[0]
 
 
-GAME = Flag("game", "GAME", "A game from 'simstats list'.", Kind.ARGUMENT)
+GAME = Flag(
+    "game", "GAME", "A game from 'simstats list', or your own as file.py:Class.", Kind.ARGUMENT
+)
 
 RULES = Flag(
     "rules", "EDITION|FILE", "An edition or a rule file.", Kind.REPEATED, RULES_PANEL, once

@@ -7,7 +7,7 @@ from simstats.commands.arguments import Count, Place, Settings, command, resourc
 from simstats.commands.pictures import answer_with, picture_or_folder
 from simstats.commands.positions import Sampling, position_of, rules_for
 from simstats.game.engine import Engine
-from simstats.game.registry import find_game
+from simstats.game.outside.loading import GameSource, load_game
 from simstats.reporting.result import Result
 from simstats.simulation.players import Seating
 from simstats.simulation.rulebook import RulesSource
@@ -19,7 +19,7 @@ EXACT_SECONDS = 2.0
 
 @command
 def advise(
-    game: str,
+    game: GameSource,
     *,
     stack: str | Sequence[int] | None = None,
     table: Place | None = None,
@@ -41,7 +41,7 @@ def advise(
 
     Chances that cannot be had exactly are sampled: the policy `playout` plays on in `deals` deals.
     """
-    found, out = find_game(game), picture_or_folder(out)
+    found, out = load_game(game), picture_or_folder(out)
     position = position_of(found, stack=stack, table=table, hand=hand, record=record, scores=scores)
     settings = with_shortcuts(set, players=players, colour=colour)
     resolved, sampling = rules_for(found, rules, settings, position), Sampling(playout, deals, seed)

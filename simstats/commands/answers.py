@@ -15,7 +15,8 @@ from simstats.commands.pictures import answer_with, picture_or_folder
 from simstats.errors import InputError
 from simstats.game.contract import Effort, Game
 from simstats.game.options import parse_settings
-from simstats.game.registry import all_games, find_game
+from simstats.game.outside.loading import GameSource, load_game
+from simstats.game.registry import all_games
 from simstats.inputs.files import read_text, user_path
 from simstats.inputs.values import quantity
 from simstats.reporting.result import Result
@@ -32,7 +33,7 @@ BYTES |= {
 
 @command
 def solve(
-    game: str,
+    game: GameSource,
     *,
     rules: RulesSource = None,
     set: Settings = None,
@@ -45,7 +46,7 @@ def solve(
     progress: bool = False,
 ) -> Result:
     """Exact answers, computed afresh. `out` is a picture file, or a folder for a report."""
-    found, out = find_game(game), picture_or_folder(out)
+    found, out = load_game(game), picture_or_folder(out)
     settings = parse_settings(
         [*found.options, *found.solve_options], with_shortcuts(set, colour=colour)
     )

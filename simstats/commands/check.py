@@ -4,7 +4,7 @@ import dataclasses
 
 from simstats.commands.arguments import Settings, setup_from
 from simstats.errors import PolicyError
-from simstats.game.registry import find_game
+from simstats.game.outside.loading import GameSource, load_game
 from simstats.inputs.values import whole_number
 from simstats.simulation.players import OnePolicy
 from simstats.simulation.rulebook import RulesSource
@@ -16,7 +16,7 @@ MOST_GAMES = 10_000
 
 def check_policy(
     policy: OnePolicy,
-    game: str,
+    game: GameSource,
     *,
     rules: RulesSource = None,
     set: Settings = None,
@@ -29,11 +29,11 @@ def check_policy(
     random numbers that are not the view's. A compiled policy is run as plain Python first, where it
     cannot write to its view, and must play the same both ways.
     """
-    setup = setup_from(find_game(game), rules, set, policy, seed=seed)
+    setup = setup_from(load_game(game), rules, set, policy, seed=seed)
     indices = range(whole_number("games", games, 1, MOST_GAMES))
-    plain = Setup(
-        setup.manifest,
-        tuple(
+    plain = dataclasses.replace(
+        setup,
+        players=tuple(
             dataclasses.replace(each, function=getattr(each.function, "py_func", each.function))
             for each in setup.players
         ),

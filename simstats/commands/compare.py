@@ -15,7 +15,7 @@ from simstats.commands.arguments import (
     with_shortcuts,
 )
 from simstats.errors import InputError
-from simstats.game.registry import find_game
+from simstats.game.outside.loading import GameSource, load_game
 from simstats.inputs.values import items, match_name
 from simstats.logs.collection import Presentation
 from simstats.logs.definitions import Define, Definitions
@@ -32,7 +32,7 @@ TOURNAMENT_SHARE = 50  # strong policies are slow, so a pairing gets fewer deals
 
 @command
 def compare(
-    game: str,
+    game: GameSource,
     *,
     rules: RulesSource | Sequence[RulesSource] = None,
     set: Settings = None,
@@ -61,7 +61,7 @@ def compare(
     "tactical,greedy", play each deal in every rotation of the seats. `show` names the metrics to
     compare, and `define` adds your own, as for `run`.
     """
-    found = find_game(game)
+    found = load_game(game)
     goal = Goal.parse(found.usual_games, games, time, precision, metric)
     settings = with_shortcuts(set, players=players, colour=colour)
     variants, swept = combine(
@@ -103,7 +103,7 @@ def _shown(show: str | Sequence[str], manifests: Sequence[Manifest]) -> list[str
 
 @command
 def tournament(
-    game: str,
+    game: GameSource,
     *,
     policy: str | Sequence[Seating] | None = None,
     rules: RulesSource = None,
@@ -119,7 +119,7 @@ def tournament(
 
     Without `policy`, the game's own policies take part. The first is rated 0.
     """
-    found = find_game(game)
+    found = load_game(game)
     goal = Goal.parse(found.usual_games // TOURNAMENT_SHARE, games)
     entrants = several_policies(policy or [each.name for each in found.policies])
     variants = pairings(found, find_rulebook(found, rules), set or {}, entrants)

@@ -8,25 +8,31 @@ import pandas as pd
 from simstats.exhibits import Exhibit, Table
 from simstats.game.contract import Game
 from simstats.game.options import Option
-from simstats.game.registry import all_games, find_game
+from simstats.game.outside.loading import GameSource, installed_games, load_game
+from simstats.game.registry import all_games
 from simstats.inputs.values import setting_text
 from simstats.plugins.loading import installed_policies
 from simstats.reporting.result import Result
 from simstats.reporting.sections.section import Section
+from simstats.simulation.players import find_players
 from simstats.simulation.rulebook import find_rulebook
 
 
-def list(game: str | None = None) -> Result:
+def list(game: GameSource | None = None) -> Result:
     """The games with their editions, options and policies. For one game, its metrics too."""
-    games = [find_game(game)] if game else [*all_games().values()]
+    games = [load_game(game)] if game else [*all_games().values()]
     data = {each.name: _describe(each) for each in games}
     sections = [
         Section(name, "", _exhibit(each, metrics=bool(game))) for name, each in data.items()
     ]
+    if outside := installed_games():
+        table = Table("Games", pd.DataFrame(outside.items(), columns=["Name", "Class"]))
+        sections.append(Section("Installed games", "", Exhibit(tables=[table])))
     if installed := installed_policies():
         table = Table("Policies", pd.DataFrame(installed.items(), columns=["Name", "Function"]))
         sections.append(Section("Installed policies", "", Exhibit(tables=[table])))
-    return Result("Games", sections, {"games": data, "installed_policies": installed})
+    listed = {"games": data, "installed_games": outside, "installed_policies": installed}
+    return Result("Games", sections, listed)
 
 
 def _options(options: Sequence[Option], defaults: dict[str, Any]) -> dict[str, Any]:
@@ -49,7 +55,10 @@ def _describe(game: Game) -> dict[str, Any]:
         "methods": game.methods,
         "options": _options([*game.options, *game.solve_options], usual),
         "policies": {
-            each.name: {"summary": each.summary, "parameters": _options(each.parameters, {})}
+            each.name: {
+                "summary": each.summary,
+                "parameters": _options(find_players(game, each.name)[0].options, {}),
+            }
             for each in game.policies
         },
         "metrics": {each.name: each.label for each in game.metrics(usual)},
@@ -71,7 +80,7 @@ def _exhibit(game: dict[str, Any], *, metrics: bool) -> Exhibit:
                 [
                     each["summary"],
                     *(
-                        f"({key}={default(value)}: {value['meaning']})"
+                        f"({key}={default(value)}: {value['meaning']})".replace(": )", ")")
                         for key, value in each["parameters"].items()
                     ),
                 ]

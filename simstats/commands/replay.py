@@ -22,6 +22,7 @@ from simstats.errors import InputError
 from simstats.exhibits import Exhibit, Plot, Table
 from simstats.game.contract import Playthrough
 from simstats.game.engine import Engine
+from simstats.game.outside.loading import GameSource
 from simstats.inputs.values import whole_number
 from simstats.reporting.figures.playthroughs import MOST_ROUNDS_DRAWN, animation, stills
 from simstats.reporting.render.exports import csv_bytes
@@ -38,10 +39,11 @@ OUTPUTS = (*PICTURES, ".gif", ".csv", ".txt", "")
 
 @command
 def replay(
-    source: Place,
+    source: Place | GameSource,
     index: int | str | None = None,
     *,
     stack: str | Sequence[int] | None = None,
+    game: GameSource | None = None,
     policy: Seating = None,
     round: int | str | None = None,
     out: Place | None = None,
@@ -53,7 +55,7 @@ def replay(
     method: str | None = None,
     rotate: bool = False,
 ) -> Result:
-    """Play one game of a log again. A user's policy must be given again, unchanged.
+    """Play one game of a log again. A user's policy or `game` must be given again, unchanged.
 
     `source` may also name a game, whose set-up `rules` and the later arguments give as for `run`.
     `stack` puts the user's own tiles on top, in their order.
@@ -64,7 +66,7 @@ def replay(
         raise InputError(f"Cannot write {path}: use one of {', '.join(OUTPUTS[:-1])}, or a folder.")
     settings = with_shortcuts(set, players=players, colour=colour)
     games = find_games(
-        source, policy, rules, settings, seed=seed, method=method, rotate=rotate or None
+        source, policy, rules, settings, game, seed=seed, method=method, rotate=rotate or None
     )
     if index is None and stack is None:
         raise InputError("Give the game's index, from 0, or a stack of your own with --stack.")

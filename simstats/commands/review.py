@@ -18,7 +18,7 @@ from simstats.exhibits import Exhibit
 from simstats.game.contract import Effort, Game
 from simstats.game.engine import Engine
 from simstats.game.options import Rules
-from simstats.game.registry import find_game
+from simstats.game.outside.loading import load_game
 from simstats.inputs.values import whole_number
 from simstats.reporting.result import Result
 from simstats.reporting.sections.provenance import title_of
@@ -69,7 +69,7 @@ def review(
     elif policy is not None:
         raise InputError("No policy played a typed game. --playout names the one that judges it.")
     else:
-        game = find_game(str(source))
+        game = load_game(str(source))
     with effort_for(game, resources(workers, None, progress)) as effort:
         reviewer = Reviewer(game, Sampling(playout, deals, seed), effort, seat)
         if table is not None:

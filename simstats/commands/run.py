@@ -13,7 +13,7 @@ from simstats.commands.arguments import (
     several,
     with_shortcuts,
 )
-from simstats.game.registry import find_game
+from simstats.game.outside.loading import GameSource, load_game
 from simstats.logs.definitions import Define, Definitions
 from simstats.reporting.analysis.cases import Sampled
 from simstats.reporting.assembly import result_of_run
@@ -28,7 +28,7 @@ from simstats.simulation.stopping import Goal
 
 @command
 def run(
-    game: str,
+    game: GameSource,
     *,
     rules: RulesSource = None,
     set: Settings = None,
@@ -58,7 +58,7 @@ def run(
     >>> run("line-patience", set={"tiles": 5}, games=1000).metrics.index.tolist()[:2]
     ['win', 'longest']
     """
-    found = find_game(game)
+    found = load_game(game)
     goal = Goal.parse(found.usual_games, games, time, precision, metric)
     details = several(detail) if detail else ()
     settings = with_shortcuts(set, players=players, colour=colour)

@@ -8,9 +8,9 @@ from typing import Any
 
 from simstats.commands.arguments import Place, Settings, setup_from
 from simstats.errors import InputError
-from simstats.game.registry import all_games, find_game
+from simstats.game.outside.loading import GameSource, load_game, names_a_game
 from simstats.inputs.files import user_path
-from simstats.inputs.values import plain, whole_number
+from simstats.inputs.values import whole_number
 from simstats.logs.collection import INDEX
 from simstats.logs.manifest import MANIFEST
 from simstats.logs.parts import Columns, Part, deals_stored, list_parts, read_part
@@ -57,18 +57,31 @@ class Games:
                     )
 
 
-def is_log(source: Place) -> bool:
+def is_log(source: Place | GameSource) -> bool:
     """Whether an argument means a log's folder, and not a game."""
-    return (user_path(source) / MANIFEST).exists() or plain(source) not in map(plain, all_games())
+    if isinstance(source, type):
+        return False
+    return (user_path(source) / MANIFEST).exists() or not names_a_game(str(source))
 
 
 def find_games(
-    source: Place, policy: Seating, rules: RulesSource, settings: Settings, **how: Any
+    source: Any,
+    policy: Seating,
+    rules: RulesSource,
+    settings: Settings,
+    game: GameSource | None = None,
+    **how: Any,
 ) -> Games:
-    """`how` has further arguments of `make_setup`, each None unless the user gave it."""
+    """The games of a log, whose `game` is given again if it is the user's, or of a named game.
+
+    `how` has further arguments of `make_setup`, each None unless the user gave it.
+    """
     given = {name: value for name, value in how.items() if value is not None}
     if not is_log(source):
-        return Games(setup_from(find_game(str(source)), rules, settings, policy, **given))
+        if game:
+            raise InputError("--game is for a log, and here a game is named already.")
+        found = load_game(source if isinstance(source, type) else str(source))
+        return Games(setup_from(found, rules, settings, policy, **given))
     if rules or settings or given:
         raise InputError("A logged game is replayed under its log's rules, seed and method.")
     folder = user_path(source)
@@ -79,4 +92,6 @@ def find_games(
     deals = deals_stored(stored, list_parts(folder))
     # A game that a policy failed in is wanted but not stored, and is the one most worth replaying.
     count = max(deals * stored.rotations, stored.games_wanted or (deals + 1) * stored.rotations)
-    return Games(logged_setup(stored, policy), folder, deals, count - 1)
+    return Games(
+        logged_setup(stored, policy, load_game(game) if game else None), folder, deals, count - 1
+    )

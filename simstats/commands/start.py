@@ -9,7 +9,7 @@ from simstats.commands.positions import rules_for
 from simstats.errors import InputError, unknown
 from simstats.game.contract import Game
 from simstats.game.engine import Engine
-from simstats.game.registry import find_game
+from simstats.game.outside.loading import load_game
 from simstats.game.steps import View
 from simstats.inputs.values import whole_number
 from simstats.simulation.rulebook import RulesSource
@@ -40,7 +40,7 @@ def start(
         if rules or set or index or players or position:
             raise InputError("A view brings its own rules and position. Give just a seed with it.")
         return imagined(game, seed)
-    found = find_game(game)
+    found = load_game(game)
     position = {part: value for part, value in position.items() if value is not None}
     for part in position.keys() - found.position_parts:
         raise unknown(f"part of a {found.name} position", part, found.position_parts)

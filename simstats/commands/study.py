@@ -10,7 +10,6 @@ from simstats.commands.arguments import Count, Place, command, optional_path, re
 from simstats.commands.calls import plan_call
 from simstats.errors import InputError
 from simstats.exhibits import Exhibit
-from simstats.game.registry import find_game
 from simstats.inputs.files import user_path
 from simstats.inputs.values import match_name
 from simstats.logs.collection import Presentation
@@ -163,7 +162,7 @@ def _check_presentation(how: Presentation, cases: Sequence[PlannedCase]) -> None
     if how.analyses and not manifests:
         raise InputError("'analyses' needs cases that are played.")
     for name in how.analyses:
-        match_name("analysis", name, find_game(manifests[0].game).analyses)
+        match_name("analysis", name, cases[0].variant.game.analyses)
     if how.by:
         if len(manifests) < len(cases) or any(
             each.weighted or each.rotations > 1 for each in manifests

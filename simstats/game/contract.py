@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from types import ModuleType
 from typing import TYPE_CHECKING, Any, Literal
 
 from simstats.errors import InputError
@@ -25,6 +26,10 @@ ANY_MOVE = "simstats.policies:any_move"  # the function of the policy `random`
 
 # What readers ask of a game, the most important first. Reports rank their findings in this order.
 Aspect = Literal["success", "skill", "fairness", "length", "drama"]
+
+
+class GameError(InputError):
+    """A user's game cannot be loaded, raised an exception or breaks the contract."""
 
 
 @dataclass(frozen=True)
@@ -57,11 +62,13 @@ class ExactRate:
 
 @dataclass(frozen=True)
 class Policy:
-    """A built-in policy. Its functions are named as 'module:name' and imported when needed."""
+    """A policy that a game offers by name. Those written 'module:name' are imported when needed."""
 
     name: str
     summary: str
-    function: str  # a kernel from the view to the index of a move
+    # From the view to the index of a move: a kernel's 'module:name', or in an outside game a
+    # function, which is then played as any user's policy is.
+    function: Any
     parameters: tuple[Option, ...] = ()
     # Called as (rules, **parameters) once for each worker and seat. It returns the record that the
     # kernel finds at `view.workspace`, or raises InputError if the policy cannot play these rules.
@@ -116,6 +123,25 @@ class Sample:
     rows: pd.DataFrame
 
 
+@dataclass(frozen=True)
+class Encoding:
+    """A game's moves and views as numbers, for an environment."""
+
+    actions: int  # how many there are; each means the same in every state
+    actions_of: Callable[[Any], Array]  # from a view, the action of each of its moves
+    observe: Callable[[Any], Mapping[str, Any]]  # from a view, named arrays of fixed shapes
+
+
+@dataclass(frozen=True)
+class GameCode:
+    """Where an outside game came from."""
+
+    function: type[Game]  # its class, under the name that all users' code has
+    modules: Sequence[ModuleType]  # those that make it up, if it was found by name
+    source: str | None  # what the user typed, or None if the class was passed
+    source_hash: str
+
+
 class Game(ABC):
     """A game's description: its options, metrics and policies, and where its steps are."""
 
@@ -134,6 +160,8 @@ class Game(ABC):
     solve_options: Sequence[Option] = ()  # options that only `solve` takes
     exact_rates: Sequence[ExactRate] = ()
     analyses: Mapping[str, Callable[[Sequence[Sample]], Exhibit]] = {}  # for studies, by name
+    is_plain_python = False  # whether its steps are not compiled
+    code: GameCode | None = None  # set when an outside game is loaded
 
     def seats(self, rules: Rules) -> int:
         return 1
@@ -174,15 +202,26 @@ class Game(ABC):
 
         def draw(axes: Axes, step: int) -> None:
             axes.set_axis_off()
-            axes.text(0.5, 0.5, steps.iloc[step].to_string(), ha="center", family="monospace")
+            text = steps.iloc[step].to_string()
+            axes.text(
+                0.5, 0.5, text, ha="center", va="center", family="monospace", parse_math=False
+            )
 
-        metrics = ", ".join(f"{name} {value}" for name, value in row.items())
-        return Playthrough(f"The game ends with {metrics}.", steps, draw, [len(steps) - 1])
+        outcome = " ".join(
+            f"{each.label}." if each.rate else f"{each.label}: {row[each.name]:,}."
+            for each in self.metrics(rules)
+            if row[each.name] or not each.rate
+        )
+        return Playthrough(outcome or "The game is over.", steps, draw, [len(steps) - 1])
 
     def payoffs(self, rules: Rules, row: Mapping[str, Any]) -> list[Any]:
         """What each seat plays for: its `win_N`, or else the first metric. Columns work too."""
         first = row[self.metrics(rules)[0].name]
         return [row.get(f"win_{seat}", first) for seat in range(self.seats(rules))]
+
+    def encoding(self, rules: Rules) -> Encoding:
+        """The action numbers and observations of the game's environment."""
+        raise InputError(f"{self.name} has no environment.")
 
     def settle_position(self, rules: Rules, given: Rules, position: Mapping[str, Any]) -> Rules:
         """The rules as a user's position settles them. `given` has the options the user set."""

@@ -13,7 +13,7 @@ from simstats.game.trace import Choice
 from simstats.kernel.batch import Batch, Policies, call_with_policies
 from simstats.kernel.records import Array, Record
 
-EVENTS_AT_A_TIME = 2**19
+EVENTS_AT_A_TIME, MOST_TRACE_BYTES = 2**19, 2**25
 WORD_BYTES = 8
 
 
@@ -63,7 +63,7 @@ class Engine:
     ) -> None:
         """Play, and lend out the events of a few finished games at a time."""
         trace, kind = self.state.trace, (self.steps.event_type or Choice).dtype
-        events = np.zeros(EVENTS_AT_A_TIME, kind)
+        events = np.zeros(min(EVENTS_AT_A_TIME, MOST_TRACE_BYTES // kind.itemsize + 1), kind)
         try:
             while batch.done < batch.count:
                 if trace.count > len(events):  # one game alone was too long

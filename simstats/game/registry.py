@@ -1,4 +1,4 @@
-"""Finding a game by its name."""
+"""The built-in games. Looking one up runs no user's code, so the name may come from a log."""
 
 from functools import cache
 from importlib import import_module
@@ -21,5 +21,5 @@ def all_games() -> dict[str, Game]:
 
 
 def find_game(name: str) -> Game:
-    """The game that a user means by a name."""
+    """The built-in game of a name. For any game that a user means, see `outside.loading`."""
     return all_games()[match_name("game", name, all_games())]

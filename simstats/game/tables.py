@@ -1,5 +1,7 @@
 """Tables from a trace, for a game that does not tell its moves in a way of its own."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
@@ -18,3 +20,18 @@ def events_table(events: Array) -> pd.DataFrame:
     table = pd.DataFrame(events)
     table.insert(1, "step", steps_within(events["game"]).astype(np.int32))
     return table
+
+
+def decisions_table(events: Array, fields: Sequence[str], names: Sequence[str]) -> pd.DataFrame:
+    """A row for each decision of a `SimpleGame`: the action, and the `fields` seen before it."""
+    seen, action = events["seen"], events["action"]
+    columns = {
+        "game": events["game"],
+        "step": steps_within(events["game"]).astype(np.int32),
+        "seat": seen["seat"].astype(np.int8),
+        "action": pd.Categorical.from_codes(action, names) if names else action,
+    }
+    for name in fields:
+        for place in np.ndindex(seen[name].shape[1:]):
+            columns["_".join(map(str, (name, *place)))] = seen[name][(slice(None), *place)]
+    return pd.DataFrame(columns)

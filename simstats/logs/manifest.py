@@ -66,11 +66,20 @@ class PolicyEntry(BaseModel):
         return f"({text})" if text else ""
 
 
+class GameEntry(BaseModel):
+    """The code of an outside game."""
+
+    name: str  # its class's
+    source: str | None = None  # where it was found; never loaded from here
+    source_hash: str
+
+
 class Manifest(Document):
     """A log's set-up, its columns and how far it has come."""
 
     package_version: str
     game: str
+    game_code: GameEntry | None = None
     edition: str | None = None
     rules: dict[str, Any]
     implied: list[str] = Field(default_factory=list)  # options that the fingerprint leaves out
@@ -93,7 +102,7 @@ class Manifest(Document):
     @property
     def source_hashes(self) -> frozenset[str]:
         """Those of the user's code that decides the rows."""
-        hashes = [each.source_hash for each in self.policies]
+        hashes = [each.source_hash for each in (self.game_code, *self.policies) if each]
         return frozenset(filter(None, hashes + [each.source_hash for each in self.metrics]))
 
     @property
@@ -106,7 +115,8 @@ class Manifest(Document):
         """What a reader of the games must be told about how they were played."""
         if self.unrepeatable is None:
             return []
-        users = [each.label for each in self.policies if each.source_hash]
+        users = [f"the game {self.game}"] * bool(self.game_code)
+        users += [each.label for each in self.policies if each.source_hash]
         users += [f"the metric {each.name}" for each in self.metrics if each.source_hash]
         names = " or ".join(dict.fromkeys(users))
         return [
@@ -124,6 +134,7 @@ class Manifest(Document):
         versions = [policy.version for policy in self.policies]
         return {
             "game": self.game,
+            **({"game source hash": self.game_code.source_hash} if self.game_code else {}),
             "rules version": self.rules_version,
             "seed": self.seed,
             "method": self.method,
@@ -156,8 +167,10 @@ class Manifest(Document):
         ours, theirs = self.identity(), stored.identity()
         for key in ours | theirs:
             if key not in ours or key not in theirs or ours[key] != theirs[key]:
-                if key == "policy source hash":
-                    return "the policy's source has changed, or a value that it reads has"
+                if key in ("game source hash", "policy source hash"):
+                    return (
+                        f"the {key.split()[0]}'s source has changed, or a value that it reads has"
+                    )
                 if key.startswith("metric "):
                     change = "has changed" if key in ours else "is not given"
                     change = change if key in theirs else "is new to it"

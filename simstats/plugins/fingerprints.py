@@ -171,14 +171,17 @@ def _members(value: Any) -> list[Any]:
         return [value.func, value.args, value.keywords]
     if inspect.ismethod(value):
         return [value.__func__, value.__self__]
+    if isinstance(value, staticmethod | classmethod):
+        return [value.__func__]
+    if isinstance(value, property):
+        return [value.fget]
     if isinstance(value, FunctionType | type):
         if is_from_library(value):
             return [value.__module__, value.__qualname__]
         if isinstance(value, FunctionType):
             return _function_members(value)
-        return [
-            each for name, each in vars(value).items() if name == "__call__" or name[:2] != "__"
-        ]
+        own = [each for name, each in vars(value).items() if name == "__call__" or name[:2] != "__"]
+        return own + [base for base in value.__bases__ if not is_from_library(base)]
     if hasattr(value, "__dict__"):
         return [type(value), vars(value)]
     return [pickle.dumps(value)]

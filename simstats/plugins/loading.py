@@ -1,6 +1,7 @@
-"""Finding a user's policy: in a file, in a module or behind an entry point."""
+"""Finding a user's policy, metric or game: in a file, in a module or behind an entry point."""
 
 import importlib
+import re
 import sys
 import threading
 import traceback
@@ -109,3 +110,15 @@ def describe(error: BaseException) -> str:
     ]
     where = f" ({frames[-1].filename}, line {frames[-1].lineno})" if frames else ""
     return f"{type(error).__name__}: {error}".removesuffix(": ") + where
+
+
+def compile_failure(error: Exception, record: str) -> str:
+    """The cause and the place from one of numba's long messages. `record` names any record."""
+    if isinstance(error, KeyError):
+        return f"{record} has no field {error}."
+    text = re.sub(r"\x1b\[[\d;]*m", "", str(error))
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    cause = next((line for line in lines if not line.startswith("Failed in")), text)
+    cause = re.sub(r"(of type |in record with fields )?(Record\(|\[').*", record, cause)[:200]
+    place = re.search(r'File "(.+?)", line (\d+)', text)
+    return cause.rstrip(".:") + (f" ({place[1]}, line {place[2]})." if place else ".")

@@ -13,9 +13,9 @@ from simstats.simulation.rulebook import Rulebook
 from simstats.simulation.setup import Setup, make_setup
 
 
-def logged_setup(stored: Manifest, policy: Seating = None) -> Setup:
-    """The set-up, checked like any other input. It never loads code: `policy` gives the user's."""
-    game = find_game(stored.game)
+def logged_setup(stored: Manifest, policy: Seating = None, game: Game | None = None) -> Setup:
+    """The set-up, checked like any other input. It loads no code: users give theirs again."""
+    game = _logged_game(stored, game)
     if stored.rules_version != game.rules_version:
         raise InputError(
             f"The log was played under version {stored.rules_version} of the rules, and this is "
@@ -35,6 +35,24 @@ def logged_setup(stored: Manifest, policy: Seating = None) -> Setup:
         method=stored.method,
         rotate=stored.rotations > 1,
     )
+
+
+def _logged_game(stored: Manifest, given: Game | None) -> Game:
+    logged = stored.game_code
+    if logged and not given:
+        raise InputError(
+            f"The log is of the user's game {logged.source or logged.name!r}. "
+            "A log never loads code, so give it again with --game."
+        )
+    game = given or find_game(stored.game)
+    if game.name != stored.game:
+        raise InputError(f"The log is of {stored.game}, not of {game.name}.")
+    if (game.code and game.code.source_hash) != (logged and logged.source_hash):
+        raise InputError(
+            f"The game {game.name} has changed since the log was written, or is not given in the "
+            "same way: its hash differs."
+        )
+    return game
 
 
 def _logged_player(game: Game, entry: PolicyEntry, given: Sequence[Player]) -> Player:

@@ -168,7 +168,10 @@ def _named_player(game: Game, name: str, base: Path) -> Player:
     built_in = {each.name: each for each in game.policies}
     if plain(name) in map(plain, built_in):
         chosen = built_in[match_name("policy", name, built_in)]
-        return Player(PolicyEntry(name=chosen.name, version=chosen.version), built_in=chosen)
+        entry = PolicyEntry(name=chosen.name, version=chosen.version)
+        if callable(chosen.function):  # an outside game's, whose hash covers it
+            return Player(entry, function=chosen.function)
+        return Player(entry, built_in=chosen)
     installed = installed_policies()
     name = match_name("policy", name, [*built_in, *installed])
     return _users_player(*load_function(installed[name], base), name)

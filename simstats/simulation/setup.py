@@ -11,7 +11,7 @@ from simstats.game.contract import Game, Metric
 from simstats.game.registry import all_games
 from simstats.inputs.values import match_name, setting_text, whole_number
 from simstats.kernel.jit import is_compiled
-from simstats.logs.manifest import Column, Manifest, PolicyEntry
+from simstats.logs.manifest import Column, GameEntry, Manifest, PolicyEntry
 from simstats.plugins.fingerprints import UsersCode
 from simstats.plugins.metrics import MetricFunction
 from simstats.simulation.by_policy import by_name, by_place, by_place_if_alike
@@ -31,20 +31,23 @@ class Setup:
     manifest: Manifest
     players: tuple[Player, ...]  # one a seat
     functions: tuple[MetricFunction, ...] = ()  # the user's metrics that read the moves
+    outside_game: Game | None = None  # a built-in one is found by the manifest's name
 
     @property
     def game(self) -> Game:
-        return all_games()[self.manifest.game]
+        return self.outside_game or all_games()[self.manifest.game]
 
     @property
     def users_code(self) -> list[UsersCode]:
         """The parts of the set-up that the user wrote. They are tried out, and sent to workers."""
-        return [*(player for player in self.players if player.built_in is None), *self.functions]
+        game = [self.game.code] if self.game.code else []
+        return [*game, *(each for each in self.players if each.built_in is None), *self.functions]
 
     @property
     def has_plain_python(self) -> bool:
         """Whether playing holds the GIL."""
-        return not all(is_compiled(code.function) for code in self.users_code)
+        others = (code.function for code in self.users_code if code is not self.game.code)
+        return self.game.is_plain_python or not all(map(is_compiled, others))
 
     def player_at(self, game: int, seat: int) -> Player:
         """Who has a seat in a game, as rotation moves them round."""
@@ -75,6 +78,7 @@ def make_setup(
     manifest = Manifest(
         package_version=__version__,
         game=game.name,
+        game_code=game_entry(game),
         edition=edition,
         rules=json.loads(json.dumps(rules)),
         implied=implied_options(game, rules),
@@ -86,7 +90,14 @@ def make_setup(
         details=sorted({match_name("detail", name, game.details) for name in details}),
         metrics=_columns(game.metrics(rules), entries, bool(rotate), len(players)),
     )
-    return Setup(manifest, seated)
+    return Setup(manifest, seated, outside_game=game if game.code else None)
+
+
+def game_entry(game: Game) -> GameEntry | None:
+    """What a log says of an outside game's code."""
+    if not (code := game.code):
+        return None
+    return GameEntry(name=code.function.__name__, source=code.source, source_hash=code.source_hash)
 
 
 def _columns(
@@ -106,6 +117,8 @@ def _columns(
 def changed_options(manifest: Manifest) -> dict[str, Any]:
     """The options that differ from the edition's, or from the defaults."""
     game = all_games().get(manifest.game)
+    if manifest.game_code and not manifest.edition:
+        return {key: value for key, value in manifest.rules.items() if key not in manifest.implied}
     if game is None or (manifest.edition and manifest.edition not in game.editions):
         return manifest.rules
     usual = Rulebook("", manifest.edition, {}).resolve(game, {})
@@ -119,9 +132,14 @@ def command_line(manifest: Manifest, command: str, number: int) -> str:
     """
     defined = [each for each in manifest.metrics if each.is_users and command == "run"]
     has_no_file = any(each.source and ":" not in each.source for each in defined)
-    if has_no_file or any(each.source_hash and not each.source for each in manifest.policies):
+    game = manifest.game_code.source if manifest.game_code else manifest.game
+    if (
+        not game
+        or has_no_file
+        or any(each.source_hash and not each.source for each in manifest.policies)
+    ):
         return _python_call(manifest, command, number, defined)
-    words = ["simstats", command, manifest.game, *["--games"] * (command == "run"), str(number)]
+    words = ["simstats", command, game, *["--games"] * (command == "run"), str(number)]
     if manifest.edition:
         words += ["--rules", manifest.edition]
     for name, value in changed_options(manifest).items():
@@ -149,7 +167,9 @@ def _python_call(manifest: Manifest, command: str, number: int, defined: Sequenc
         "set": changed_options(manifest),
         "rotate": manifest.rotations > 1,
     }
-    words = [repr(manifest.game), f"games={number}" if command == "run" else str(number)]
+    code = manifest.game_code
+    game = code.name if code and not code.source else repr(code.source if code else manifest.game)
+    words = [game, f"games={number}" if command == "run" else str(number)]
     words += [f"{key}={value!r}" for key, value in settings.items() if value]
     words += [f"policy=[{', '.join(seats)}]", f"seed={manifest.seed}"]
     if defined:

@@ -8,7 +8,7 @@ from typing import Any
 from simstats.errors import InputError
 from simstats.game.contract import Game
 from simstats.game.options import parse_settings
-from simstats.game.registry import find_game
+from simstats.game.outside.loading import load_game
 from simstats.inputs.files import read_text
 from simstats.inputs.values import match_name, setting_text
 from simstats.logs.collection import Presentation
@@ -67,7 +67,7 @@ class SectionPlanner:
         name = text.game or self.section.game or self.study.game
         if not name:
             raise InputError('Name a game, as in game = "triominos".')
-        return find_game(name)
+        return load_game(name, self.base)
 
     def _is_exact(self, text: CaseText) -> bool:
         return text.solve or bool(text.stored) or self.section.kind == "solve"

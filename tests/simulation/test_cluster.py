@@ -13,7 +13,7 @@ from dask import config as dask_config
 import simstats
 from simstats.simulation import watch
 from simstats.simulation.workers import cluster
-from tests.support import parts, rows
+from tests.support import ROOT, parts, rows
 
 
 @pytest.fixture(scope="module")
@@ -75,6 +75,12 @@ def test_a_users_metrics_are_shipped_too(dask, here):
     define = ["mine.py:steps", "whole=steps == tiles"]
     remote, local = both_ways(dask[0], here, define=define, games=20)
     assert (remote.equals(local), remote["steps"].min() > 0) == (True, True)
+
+
+def test_a_users_game_is_shipped_with_its_policies(dask, here):
+    game = f"{ROOT / 'experiments/games/liars_dice.py'}:LiarsDice"
+    remote, local = both_ways(dask[0], here, game, set={"dice": 1}, policy="honest", games=20)
+    assert remote.equals(local)
 
 
 def test_a_failure_on_a_worker_is_reported_as_at_home_and_holds_up_no_later_run(dask):

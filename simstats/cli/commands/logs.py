@@ -37,6 +37,7 @@ REPLAY = Command(
         Flag(
             "stack", "N,N,...", "Tiles of your own to put on top of the stack, from the top down."
         ),
+        Flag("game", "FILE.py:CLASS", "For the log of a game of your own: that game."),
         flags.POLICY,
         Flag("round", "N", "Only this round, from 1."),
         Flag(

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from simstats.errors import InputError
 from simstats.exhibits import Exhibit
-from simstats.game.contract import Effort, Game, Metric, Playthrough, Policy
+from simstats.game.contract import Effort, Encoding, Game, Metric, Playthrough, Policy
 from simstats.game.options import Rules, Whole
 from simstats.games.triominos.metrics import match_metrics
 from simstats.games.triominos.options import EDITIONS, OPTIONS, scoring_of
@@ -92,6 +92,11 @@ class Triominos(Game):
         from simstats.games.triominos.display.details import TABLES
 
         return TABLES[detail](events, rules)
+
+    def encoding(self, rules: Rules) -> Encoding:
+        from simstats.games.triominos.encoding import ENCODING
+
+        return ENCODING
 
     def narrate(self, rules: Rules, events: Array, row: Mapping[str, Any]) -> Playthrough:
         from simstats.games.triominos.display.replay import narrate

@@ -124,6 +124,11 @@ def setup_notes(cases: Sequence[Case]) -> list[str]:
         for policy in each.policies
         if policy.source_hash
     ]
+    notes += [
+        f"The game {each.game} has the source hash {each.game_code.source_hash[:16]}."
+        for each in manifests
+        if each.game_code
+    ]
     if any(each.alpha != ALPHA for each in manifests):
         notes.append(
             "Runs that stopped on precision have wider intervals, which allow for the stop."

@@ -4,7 +4,6 @@ Numbers and flags are read from the seat's workspace, so one compile serves all 
 """
 
 import inspect
-import re
 import threading
 from collections.abc import Mapping
 from functools import lru_cache
@@ -19,6 +18,7 @@ from simstats.kernel.batch import policy_signature
 from simstats.kernel.intrinsics import array_at
 from simstats.kernel.records import Array, Record
 from simstats.plugins.compile_cache import frozen_digest, keep_on_disk
+from simstats.plugins.loading import compile_failure
 from simstats.simulation.players import Player
 
 # How compiled code reads the argument at a place, for each type that fits in a word.
@@ -85,21 +85,9 @@ def _compiled(function: Any, version: str, view_type: type[Record], /, **stand_i
             bound.compile(policy_signature(view_type))
     except Exception as error:  # numba raises many kinds
         raise PolicyError(
-            f"The policy {function.__name__} cannot be compiled: {_gist(error)} "
-            "Without @compiled it runs as plain Python."
+            f"The policy {function.__name__} cannot be compiled: "
+            f"{compile_failure(error, 'the view')} Without @compiled it runs as plain Python."
         ) from error
     if not isinstance(kind, types.Integer):
         raise PolicyError(f"The policy {function.__name__} returns {kind}, not a move's index.")
     return bound
-
-
-def _gist(error: Exception) -> str:
-    """The cause and the place from one of numba's long messages."""
-    if isinstance(error, KeyError):
-        return f"the view has no field {error}."
-    text = re.sub(r"\x1b\[[\d;]*m", "", str(error))
-    lines = [line.strip() for line in text.splitlines() if line.strip()]
-    cause = next((line for line in lines if not line.startswith("Failed in")), text)
-    cause = re.sub(r"(of type |in record with fields )?(Record\(|\[').*", "the view", cause)[:200]
-    place = re.search(r'File "(.+?)", line (\d+)', text)
-    return cause.rstrip(".:") + (f" ({place[1]}, line {place[2]})." if place else ".")

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from simstats.errors import PolicyError
-from simstats.game.contract import Playthrough, Sheet
+from simstats.errors import InputError, PolicyError
+from simstats.game.contract import GameError, Playthrough, Sheet
 from simstats.game.engine import Engine
 from simstats.kernel.batch import MOST_SEATS, Batch, Halted, Policies
 from simstats.logs.parts import GAMES, Columns, Part, encode
@@ -192,6 +192,19 @@ class Worker:
             self._seated(rotation)[batch.seat].player,
             self._cause(error, batch, rotation),
         )
+        game = (batch.first + batch.done) * self.manifest.rotations + rotation
+        where = f"in game {game}, seed {self.manifest.seed}"
+        replay = f"To replay it: {command_line(self.manifest, 'replay', game)}"
+        failure: InputError
+        if getattr(self.engine.state, "_in_step", False):  # only an outside game has this
+            hint = (
+                "" if self.engine.game.is_plain_python else " Without @compiled, the line is named."
+            )
+            failure = GameError(
+                f"The game {self.manifest.game} raised {describe(error)} {where}.{hint} {replay}"
+            )
+            failure.__cause__ = error
+            return failure
         if batch.seat == NOBODY or (player.built_in and not isinstance(error, Halted)):
             return error
         if isinstance(cause, NotAnIndex):
@@ -205,10 +218,8 @@ class Worker:
             )
         else:
             fault = f"raised {describe(cause)}"
-        game = (batch.first + batch.done) * self.manifest.rotations + rotation
         failure = PolicyError(
-            f"The policy {player.entry.label} {fault} in game {game}, seed {self.manifest.seed}, "
-            f"seat {batch.seat}. To replay it: {command_line(self.manifest, 'replay', game)}"
+            f"The policy {player.entry.label} {fault} {where}, seat {batch.seat}. {replay}"
         )
         failure.__cause__ = cause
         return failure

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from simstats.errors import InputError
 from simstats.exhibits import Exhibit
-from simstats.game.contract import ANY_MOVE, Effort, Metric, Playthrough, Policy, Sample
+from simstats.game.contract import ANY_MOVE, Effort, Encoding, Metric, Playthrough, Policy, Sample
 from simstats.game.options import Choice, Flag, Rules, Whole
 from simstats.games.tantrix.core.description import TantrixGame
 from simstats.games.tantrix.core.tiles import COLOURS, TILES
@@ -78,6 +78,11 @@ class Discovery(TantrixGame):
         from simstats.games.tantrix.discovery.rules import STEPS
 
         return STEPS
+
+    def encoding(self, rules: Rules) -> Encoding:
+        from simstats.games.tantrix.core.encoding import puzzle_encoding
+
+        return puzzle_encoding()
 
     def narrate(self, rules: Rules, events: Array, row: Mapping[str, Any]) -> Playthrough:
         from simstats.games.tantrix.discovery.replay import narrate

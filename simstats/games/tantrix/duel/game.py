@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from simstats.errors import InputError
-from simstats.game.contract import ANY_MOVE, Metric, Playthrough, Policy
+from simstats.game.contract import ANY_MOVE, Encoding, Metric, Playthrough, Policy
 from simstats.game.options import Choice, Rules, Several, Whole
 from simstats.games.tantrix.core.description import GREEDY_MOVE, TantrixGame
 
@@ -72,6 +72,11 @@ class Duel(TantrixGame):
         from simstats.games.tantrix.duel.rules import STEPS
 
         return STEPS
+
+    def encoding(self, rules: Rules) -> Encoding:
+        from simstats.games.tantrix.core.encoding import stack_encoding
+
+        return stack_encoding(lambda view: {"seat": view.seat})
 
     def narrate(self, rules: Rules, events: Array, row: Mapping[str, Any]) -> Playthrough:
         from simstats.games.tantrix.duel.replay import narrate

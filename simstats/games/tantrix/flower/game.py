@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from simstats.errors import InputError, quote
 from simstats.exhibits import Exhibit
-from simstats.game.contract import ANY_MOVE, Effort, Metric, Playthrough, Policy, Sample
+from simstats.game.contract import ANY_MOVE, Effort, Encoding, Metric, Playthrough, Policy, Sample
 from simstats.game.options import Option, Rules, Whole
 from simstats.games.tantrix.core.description import TantrixGame
 from simstats.games.tantrix.core.tiles import TILES
@@ -117,6 +117,11 @@ class Flower(TantrixGame):
         from simstats.games.tantrix.flower.rules import STEPS
 
         return STEPS
+
+    def encoding(self, rules: Rules) -> Encoding:
+        from simstats.games.tantrix.core.encoding import puzzle_encoding
+
+        return puzzle_encoding(lambda view: {"seat": view.seat, "wins": view.standing.wins})
 
     def narrate(self, rules: Rules, events: Array, row: Mapping[str, Any]) -> Playthrough:
         from simstats.games.tantrix.flower.replay import narrate

@@ -11,6 +11,7 @@ from simstats.exhibits import Exhibit
 from simstats.game.contract import (
     ANY_MOVE,
     Effort,
+    Encoding,
     ExactRate,
     Metric,
     Playthrough,
@@ -133,6 +134,11 @@ class Patience(TantrixGame):
         else:
             from simstats.games.tantrix.patience.deal import steps
         return steps(self.loop)
+
+    def encoding(self, rules: Rules) -> Encoding:
+        from simstats.games.tantrix.core.encoding import stack_encoding
+
+        return stack_encoding()
 
     def narrate(self, rules: Rules, events: Array, row: Mapping[str, Any]) -> Playthrough:
         from simstats.games.tantrix.core.retelling import layout_in

@@ -1,0 +1,103 @@
+"""The records of a `SimpleGame`, laid out from the first values that it declares."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from simstats.errors import quote
+from simstats.game.contract import GameError
+from simstats.game.options import Choice, Option, Rules, Several
+from simstats.game.steps import GameState, Row, View
+from simstats.kernel.batch import MOST_SEATS
+from simstats.kernel.records import RESERVED_NAMES, Array, Record, field, record
+
+Values = Mapping[str, Array]
+
+# Names that the view or the table of moves has already, and those that the log has.
+TAKEN_IN_VIEW = {"seat", "moves", "rules", "stream", "workspace", "game", "step", "action"}
+TAKEN_IN_LOG = {"game", "deal", "rotation", "weight"}
+
+
+def declared(table: type, taken: Collection[str] = ()) -> dict[str, Array]:
+    """The attributes of a class such as `Seen`, each as an array of its type and shape."""
+    members = {name: each for base in table.__mro__[::-1] for name, each in vars(base).items()}
+    return {
+        name: as_array(f"{table.__name__}.", name, value, taken)
+        for name, value in members.items()
+        if name[0] != "_"
+    }
+
+
+def as_array(place: str, name: str, value: Any, taken: Collection[str] = ()) -> Array:
+    """A field's first value, if a record can hold it under that name."""
+    if name in {*taken, *RESERVED_NAMES, "kept"}:
+        raise GameError(f"{place}{name} needs another name, as simstats uses that one.")
+    try:
+        array = np.array(value)
+    except ValueError:  # rows of unequal lengths
+        array = np.array(None)
+    if array.dtype.kind not in "biuf" or not array.size:
+        raise GameError(
+            f"{place}{name} must be a number, a flag or an array of them, not {quote(value)}. "
+            "An array keeps its length, so make it as long as it can get."
+        )
+    return array
+
+
+def rule_values(options: Sequence[Option], rules: Rules) -> dict[str, Array]:
+    """The options as `view.rules` holds them. A choice is its place in the list."""
+
+    def number(option: Option, value: Any) -> Any:
+        if isinstance(option, Several):
+            return [number(option.member, each) for each in value]
+        value = option.parse(value)
+        return option.values.index(value) if isinstance(option, Choice) else value
+
+    return {
+        each.name: as_array("The option ", each.name, number(each, rules[each.name]))
+        for each in options
+    }
+
+
+@dataclass(frozen=True)
+class Records:
+    """The types of one game's state, view, row and event."""
+
+    state: type[GameState]
+    view: type[View]
+    row: type[Row]
+    event: type[Record]
+
+
+def lay_out(seen: Values, hidden: Values, logged: Values, rules: Values, actions: int) -> Records:
+    """Records with a field for each value, and with those that every game has."""
+    moves = _record("Moves", Record, {}, count=field(), action=field(np.int64, actions))
+    options, secrets = _record("Rules", Record, rules), _record("Hidden", Record, hidden)
+    view = _record("Seen", View, seen, moves=field(moves), rules=field(options))
+    state = _record(
+        "State",
+        GameState,
+        {},
+        seen=field(view),
+        hidden=field(secrets),
+        _first_seen=field(view),
+        _first_hidden=field(secrets),
+        _in_step=field(np.bool_),  # so that an exception is not blamed on a policy
+    )
+    metrics = {name: field(np.int64, *[MOST_SEATS] * each.ndim) for name, each in logged.items()}
+    row = _record("Logged", Row, {}, **metrics)
+    event = _record("Event", Record, {}, game=field(), action=field(), seen=field(view))
+    return Records(state, view, row, event)
+
+
+def fill(target: Record, values: Values) -> None:
+    """Set the fields of a record that was laid out for some values."""
+    for name, value in values.items():
+        setattr(target, name, value)
+
+
+def _record(name: str, base: type[Record], values: Values, /, **fields: Any) -> Any:
+    fields |= {key: field(value.dtype, *value.shape) for key, value in values.items()}
+    return record(type(name, (base,), fields or {"_nothing": field()}))

@@ -1,0 +1,92 @@
+"""From the steps that a `SimpleGame` writes to those that the driver calls."""
+
+import ctypes
+from collections.abc import Callable, Mapping
+from typing import Any, cast
+
+from numba import types
+
+from simstats.game.contract import GameError
+from simstats.game.options import Rules
+from simstats.game.outside.records import Records
+from simstats.game.steps import GameState, Steps
+from simstats.game.trace import next_event
+from simstats.kernel.intrinsics import copy_record, pointer_to
+from simstats.plugins.loading import compile_failure
+from simstats.policies import compiled
+
+Step = Callable[..., None]
+
+
+def _copy_in_python(target: Any, source: Any) -> None:
+    ctypes.memmove(ctypes.addressof(target), ctypes.addressof(source), source.dtype.itemsize)
+
+
+def compile_steps(name: str, written: Mapping[str, Step], records: Records) -> dict[str, Step]:
+    """A game's own steps as machine code, made now so that a failure can name its step."""
+    more = {"apply": (types.int64,), "outcome": (records.row._numba_type_,)}
+    steps = {key: compiled(getattr(step, "py_func", step)) for key, step in written.items()}
+    for key, step in steps.items():
+        try:
+            cast(Any, step).compile((records.state._numba_type_, *more.get(key, ())))
+        except Exception as error:  # numba raises many kinds
+            raise GameError(
+                f"The step {key} of {name} cannot be compiled: "
+                f"{compile_failure(error, 'the game')} Without @compiled it runs as plain Python."
+            ) from error
+    return steps
+
+
+def full_steps(
+    new_state: Callable[[Rules], GameState],
+    written: Mapping[str, Step],
+    records: Records,
+    is_plain: bool,
+) -> Steps:
+    """A game's own steps, with all that each game would otherwise have to write again."""
+    own_reset, own_advance, own_apply = written["reset"], written["advance"], written["apply"]
+    own_resample, own_outcome = written["resample"], written["outcome"]
+    copy: Any = _copy_in_python if is_plain else copy_record
+    event_at: Any = records.event.from_address if is_plain else pointer_to(records.event)
+
+    def reset(state: Any) -> None:
+        state._in_step = True
+        copy(state.seen, state._first_seen)
+        copy(state.hidden, state._first_hidden)
+        own_reset(state)
+
+    def advance(state: Any) -> bool:
+        view = state.seen
+        moves = view.moves
+        moves.action[: moves.count] = 0  # what the last seat could do may be its secret
+        moves.count = 0
+        own_advance(state)
+        if moves.count == 0:
+            return False
+        if not 0 <= view.seat < state.seats:
+            raise ValueError("advance left seen.seat at a seat that the game does not have")
+        state._in_step = False
+        return True
+
+    def apply(state: Any, move: int) -> None:
+        view, trace = state.seen, state.trace
+        state._in_step, action = True, int(view.moves.action[move])
+        if trace.capacity:
+            event = event_at(next_event(trace))
+            event.game, event.action = state.game, action
+            copy(event.seen, view)
+        own_apply(state, action)
+
+    def resample(state: Any) -> None:
+        copy(state.hidden, state._first_hidden)  # so no secret can outlive it
+        own_resample(state)
+
+    def outcome(state: Any, row: Any) -> None:
+        own_outcome(state, row)
+
+    steps: list[Any] = [reset, advance, apply, resample, outcome]
+    if not is_plain:
+        steps = [compiled(step) for step in steps]
+        for step in steps:  # or the driver would be cached on disk as if for simstats' own code
+            step.__module__ = "outside"
+    return Steps(new_state, records.row, *steps, event_type=records.event)  # type: ignore[misc]

@@ -1,0 +1,44 @@
+"""The action numbers and observations of the Triominos environment."""
+
+from typing import Any
+
+import numpy as np
+
+from simstats.game.contract import Encoding
+from simstats.games.triominos.rules.grid import CELLS
+from simstats.games.triominos.rules.state import NO_TILE
+from simstats.games.triominos.rules.tiles import TILES
+from simstats.kernel.records import Array
+
+ROTATIONS = 3
+DRAW = TILES * CELLS * ROTATIONS  # the action after all placements
+BITS = np.arange(TILES)
+COUNTS = ("pool", "round", "opener", "drawn", "passes", "target_reached")
+
+
+def actions_of(view: Any) -> Array:
+    """The action of each move: (tile * CELLS + cell) * ROTATIONS + rotation, or DRAW."""
+    moves = view.moves
+    placing = (moves.tile * CELLS + moves.cell) * ROTATIONS + moves.rotation
+    return np.where(moves.tile == NO_TILE, DRAW, placing)[: moves.count]
+
+
+def observe(view: Any) -> dict[str, Array]:
+    """The hand, the table by tile, and what is known of each seat and of the match."""
+    board, seats = view.board, view.rules.players
+    laid = board.laid >> BITS & 1
+    parts = {
+        "seat": view.seat,
+        "hand": view.hand >> BITS & 1,
+        "laid": laid,
+        "cell": board.cell_of * laid,
+        "rotation": board.rotation_of * laid,
+        "hand_sizes": view.hand_sizes[:seats],
+        "scores": view.scores[:seats],
+        "lacks": view.lacks[:seats, None] >> BITS & 1,
+    }
+    parts |= {name: getattr(view, name) for name in COUNTS}
+    return {name: np.asarray(values, np.float32) for name, values in parts.items()}
+
+
+ENCODING = Encoding(DRAW + 1, actions_of, observe)
