@@ -8,6 +8,7 @@ import pytest
 import simstats
 from simstats.commands.pictures import answer_with
 from simstats.exhibits import Exhibit, Plot, Table
+from simstats.reporting.analysis import examples
 from simstats.reporting.figures import curves, estimates
 from simstats.stats.intervals import Estimate
 from simstats.style import NARROW_WIDTH, WIDTH, new_figure, styled
@@ -139,3 +140,13 @@ def test_curves_that_end_together_are_named_apart_beside_an_even_share(width):
     boxes = [text.get_window_extent() for text in axes.texts]
     assert [box.count_overlaps(boxes) for box in boxes] == [1, 1, 1]
     assert max(box.x1 for box in boxes) <= figure.bbox.x1
+
+
+def test_a_game_that_cannot_be_played_here_costs_only_its_picture(monkeypatch):
+    def refuse(setup):
+        raise simstats.InputError("No book.")
+
+    result = simstats.run("line-patience", policy="random", games=5)
+    monkeypatch.setattr(examples, "Worker", refuse)
+    (axes,) = next(iter(result._plots.values())).draw().axes
+    assert axes.texts[-1].get_text() == "No book."

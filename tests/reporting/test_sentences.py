@@ -138,9 +138,9 @@ def test_two_swept_values_get_a_heat_map_and_the_one_that_counts():
         swept="out_bonus",
     )
     assert made.exhibit.findings[0] == (
-        "It is mostly target that counts: a match takes 100 turns at target=100, out_bonus=0, "
-        "and up to 205 at target=200, out_bonus=5."
+        "A match takes 100 turns at the least and 205 at the most, depending mostly on target."
     )
+    assert made.exhibit.terms["target"] == "The score that ends the match."
     (image,) = made.exhibit.plots[0].draw().axes[0].images
     assert image.get_array().tolist() == [[200, 205], [100, 105]]
 

@@ -126,7 +126,7 @@ class Sampled:
                     f"{self.words(metric.widened_by)} of the deals were left undecided. "
                     f"The interval of {name} allows for either outcome."
                 )
-        for metric in self.manifest.metrics:
+        for metric in self.metrics.values():
             is_seen = summary.moments[metric.name].total != 0
             if metric.name in shown and is_seen and not summary.is_trusted(metric):
                 warnings.append(

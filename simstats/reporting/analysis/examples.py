@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from simstats.errors import InputError
 from simstats.game.contract import Playthrough
@@ -30,7 +31,11 @@ class Example:
 
     @cached_property
     def playthrough(self) -> Playthrough:
-        return Worker(self.setup).replay(self.index)[0]
+        """The game, or the reason why it cannot be played here, which must not cost the report."""
+        try:
+            return Worker(self.setup).replay(self.index)[0]
+        except InputError as error:
+            return Playthrough(str(error), pd.DataFrame(), lambda axes, _: axes.set_axis_off(), [0])
 
 
 def example(case: Sampled, index: int | None) -> Example | None:

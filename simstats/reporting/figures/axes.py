@@ -49,11 +49,13 @@ def panels(
         figure = chart = new_figure(height)
     elif is_narrow():
         figure = new_figure(height + PICTURE_HEIGHT)
-        chart, side = figure.subfigures(2, 1, height_ratios=[height, PICTURE_HEIGHT])
+        halves = figure.add_gridspec(2, 1, height_ratios=[height, PICTURE_HEIGHT])
+        chart, side = figure.add_subfigure(halves[0]), figure.add_subfigure(halves[1])
         picture(side.subplots())
     else:
         figure = new_figure(max(height, PICTURE_HEIGHT))
-        chart, side = figure.subfigures(1, 2, width_ratios=[4, 3], wspace=0.04)
+        halves = figure.add_gridspec(1, 2, width_ratios=[4, 3], wspace=0.04)
+        chart, side = figure.add_subfigure(halves[0]), figure.add_subfigure(halves[1])
         picture(side.subplots())
     grid = list(chart.subplots(rows, columns, squeeze=False, sharey=share_y, gridspec_kw=GAPS).flat)
     for unused in grid[count:]:

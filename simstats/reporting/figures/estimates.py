@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
+SAME_EVEN = 0.005
+
 
 @dataclass(frozen=True)
 class Panel:
@@ -83,8 +85,11 @@ def _draw_dot(axes: Axes, row: int, estimate: Estimate, colour: str, is_rate: bo
 
 
 def _draw_evens(axes: Axes, evens: Sequence[float]) -> None:
-    for row, even in enumerate(evens):
-        axes.plot([even, even], [row - 0.5, row + 0.5], **EVEN_LINE)
+    start = 0
+    for row in range(1, len(evens) + 1):  # one line for neighbours that a few ties set apart
+        if row == len(evens) or abs(evens[row] - evens[start]) > SAME_EVEN:
+            axes.plot([np.mean(evens[start:row])] * 2, [start - 0.5, row - 0.5], **EVEN_LINE)
+            start = row
     if evens:
         axes.text(
             evens[0], -0.52, "even", color=EVEN_LINE["color"], ha="center", va="bottom", size=9

@@ -6,7 +6,7 @@ import io
 import math
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from simstats.game.contract import Playthrough
 from simstats.reporting.figures.axes import fitted, format_axis, label_ends, look, panels
@@ -43,7 +43,11 @@ def side_by_side(games: Mapping[str, Playthrough]) -> Figure:
     figure, grid = panels(len(games), 2, 2.7 if is_narrow() else 3.3, share_y=is_scored)
     for axes, (title, game) in zip(grid, games.items(), strict=True):
         draw_game(partial(games.__getitem__, title), title, axes)
-        below = {"xycoords": "axes fraction", "textcoords": "offset points", "va": "top"}
+        below: dict[str, Any] = {
+            "xycoords": "axes fraction",
+            "textcoords": "offset points",
+            "va": "top",
+        }
         drop = -36 if is_scored else -2
         text = fitted(game.outcome, 46, 3)
         axes.annotate(text, (0.5, 0), (0, drop), ha="center", size=9, color=GREY, **below)

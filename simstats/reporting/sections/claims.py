@@ -151,9 +151,9 @@ class _Topic:
         name = self.measure.name
         lowest, *_, highest = sorted(self.cases, key=lambda case: case.estimate(name).mean)
         low, high = self._phrases([lowest, highest], apart=True)
-        clause = f"{self._opening(low)} at {lowest.label}, and up to {high} at {highest.label}"
         stronger = stronger_factor(self.cases, names, name)
-        return f"it is mostly {stronger} that counts: {clause}" if stronger else clause
+        cause = f"mostly on {stronger}" if stronger else f"on both {listed(names)}"
+        return f"{self._opening(low)} at the least and {high} at the most, depending {cause}"
 
     def _no_difference(self) -> str:
         (value,) = self._phrases([self.changes[0].baseline])

@@ -51,6 +51,13 @@ def players_explained(cases: Sequence[Case]) -> dict[str, str]:
     return terms
 
 
+def swept_explained(case: Case) -> dict[str, str]:
+    """What each swept option means."""
+    game = all_games().get(case.game)
+    options = game.options if game else ()
+    return {each.name: each.meaning for each in options if each.name in case.swept}
+
+
 def sample_note(cases: Sequence[Sampled]) -> str:
     """Who played, how many games and on which seeds."""
     who = {case.manifest.policy_label for case in cases}
@@ -106,7 +113,9 @@ def setup_tables(every_case: Sequence[Case]) -> list[Table]:
 
 def _full_rules(case: Sampled) -> str:
     rules = case.manifest.rules.items()
-    settings = "; ".join(f"{name} = {setting_text(value)}" for name, value in rules if value != {})
+    settings = "; ".join(
+        f"{name} = {setting_text(value)}" for name, value in rules if value not in ({}, [])
+    )
     return f"Every option of {case.game}, as in the case “{case.label}”: {settings}."
 
 

@@ -17,7 +17,7 @@ from simstats.reporting.analysis.differences import difference_data
 from simstats.reporting.analysis.measures import Measure, common
 from simstats.reporting.sections.breakdown import describe_breakdown
 from simstats.reporting.sections.comparison import Comparison
-from simstats.reporting.sections.provenance import players_explained, sample_note
+from simstats.reporting.sections.provenance import players_explained, sample_note, swept_explained
 from simstats.reporting.sections.sentences import worded
 from simstats.reporting.sections.single import describe_case
 from simstats.reporting.sections.tournament import describe_tournament
@@ -69,7 +69,7 @@ def make_section(how: Presentation, cases: Sequence[Case], *, leads: bool = True
         changes = changes_among(cases, shown) if how.scale != "log" else []
         told = [each for each in changes if each.is_like_for_like]
         exhibit = Comparison(cases, shown, told, how).exhibit(illustrated=leads)
-    exhibit.terms = players_explained(cases) | exhibit.terms
+    exhibit.terms = players_explained(cases) | swept_explained(cases[0]) | exhibit.terms
     exhibit.notes += [sample_note(sampled)] if sampled else []
     if how.findings is not None:
         exhibit.findings, quoted = worded(
