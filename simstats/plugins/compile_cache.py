@@ -22,7 +22,7 @@ from numba.core.typing.templates import builtin_registry
 from numba.extending import is_jitted
 
 from simstats.kernel.cache import PACKAGE_PARENT, kernel_folder
-from simstats.kernel.hooks import cache_in
+from simstats.kernel.hooks import Kernel
 from simstats.kernel.jit import TOOLCHAIN
 
 # The libraries whose functions numba itself implements, so that its version stands for them.
@@ -44,7 +44,7 @@ def frozen_digest(function: Any) -> str | None:
         return None
 
 
-def keep_on_disk(function: Any, arguments: str) -> bool:
+def keep_on_disk(function: Kernel, arguments: str) -> bool:
     """Have a new function's code stored and loaded, if that is safe.
 
     `arguments` names the types that it is for. Gives whether code for those is stored already.
@@ -63,7 +63,7 @@ def keep_on_disk(function: Any, arguments: str) -> bool:
     folder = kernel_folder(modules, f"{TOOLCHAIN} {np.__version__} {arguments} {digest}")
     if folder is None or _numba_is_extended():
         return False
-    cache_in(function, folder)
+    function.cache_in(folder)
     return any(folder.glob("*.nbc"))
 
 

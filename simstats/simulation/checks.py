@@ -102,7 +102,7 @@ def stale_reason(worker: Worker, control: Control, folder: Path) -> str | None:
 
 def _samples(folder: Path, stored: Manifest, seconds: float) -> Iterator[Columns]:
     """Rows from all over a log, for as long as the caller has not spent `seconds` on them."""
-    parts, spent, places = _spread(list_parts(folder)), None, 0
+    parts, spent, places, is_warm = _spread(list_parts(folder)), 0.0, 0, False
     share = seconds / max(1, min(PLACES_REPLAYED, len(parts)))
     for part in parts:
         began = time.perf_counter()
@@ -115,10 +115,10 @@ def _samples(folder: Path, stored: Manifest, seconds: float) -> Iterator[Columns
         while start < part.stop and here < share:
             began = time.perf_counter()
             yield slice_deals(columns, part, start, start + size, stored.rotations)
-            taken = 0 if spent is None else time.perf_counter() - began  # the first may compile
-            start, here, spent = start + size, here + taken, (spent or 0) + taken
+            taken = (time.perf_counter() - began) * is_warm  # the very first may compile
+            start, here, is_warm = start + size, here + taken, True
             size = max(1, int(size * min(4, (share - here) / taken))) if taken else 1
-        spent, places = (spent or 0) + reading, places + 1
+        spent, places = spent + here + reading, places + 1
         if places >= PLACES_REPLAYED and spent > seconds:
             return
 

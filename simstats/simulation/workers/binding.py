@@ -15,6 +15,7 @@ from numba import types
 
 from simstats.errors import PolicyError
 from simstats.kernel.batch import policy_signature
+from simstats.kernel.hooks import Kernel
 from simstats.kernel.intrinsics import array_at
 from simstats.kernel.records import Array, Record
 from simstats.plugins.compile_cache import frozen_digest, keep_on_disk
@@ -73,7 +74,7 @@ def _compiled(function: Any, version: str, view_type: type[Record], /, **stand_i
     # numba cannot build a call in a loop, so it is written out. It holds none of the user's text.
     names = {"__name__": __name__, "function": function, "array_at": array_at, "np": np}
     policy = eval(f"lambda view: function(view, {', '.join(readers)})", names | constants)
-    bound = numba.njit(nogil=True)(policy)
+    bound = Kernel(policy, {}, {"nopython": True, "nogil": True})
     try:
         if keep_on_disk(bound, str(view_type.dtype)):  # so it has passed the check below before
             bound.compile(policy_signature(view_type))
