@@ -73,20 +73,11 @@ def _exhibit(game: dict[str, Any], *, metrics: bool) -> Exhibit:
         (name, default(each), each["values"], each["meaning"])
         for name, each in game["options"].items()
     ]
-    policies = [
-        (
-            name,
-            " ".join(
-                [
-                    each["summary"],
-                    *(
-                        f"({key}={default(value)}: {value['meaning']})".replace(": )", ")")
-                        for key, value in each["parameters"].items()
-                    ),
-                ]
-            ),
-        )
-        for name, each in game["policies"].items()
+    policies = [(name, each["summary"]) for name, each in game["policies"].items()]
+    parameters = [
+        (f"{name}.{key}", default(each), each["values"], each["meaning"])
+        for name, policy in game["policies"].items()
+        for key, each in policy["parameters"].items()
     ]
     exhibit = Exhibit([game["summary"]])
     if game["editions"]:
@@ -97,6 +88,9 @@ def _exhibit(game: dict[str, Any], *, metrics: bool) -> Exhibit:
         Table("Options", pd.DataFrame(options, columns=["Option", "Default", "Values", "Meaning"])),
         Table("Policies", pd.DataFrame(policies, columns=["Policy", "Plays"])),
     ]
+    if parameters:
+        columns = ["Parameter", "Default", "Values", "Meaning"]
+        exhibit.tables.append(Table("Parameters", pd.DataFrame(parameters, columns=columns)))
     if metrics:
         exhibit.tables.append(
             Table("Metrics", pd.DataFrame(game["metrics"].items(), columns=["Name", "Metric"]))

@@ -21,6 +21,7 @@ def case(game, policy, games, **arguments):
 
 CASES = {
     "triominos-random": case("triominos", "random", 200),
+    "triominos-casual": case("triominos", "casual", 200),
     "triominos-greedy": case("triominos", "greedy", 200),
     "triominos-tactical": case("triominos", "tactical", 200),
     "triominos-search": case("triominos", "search,greedy", 10),

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 from simstats.errors import InputError
 from simstats.exhibits import Exhibit
 from simstats.game.contract import Effort, Encoding, Game, Metric, Playthrough, Policy
-from simstats.game.options import Rules, Whole
+from simstats.game.options import Real, Rules, Whole
 from simstats.games.triominos.metrics import match_metrics
 from simstats.games.triominos.options import EDITIONS, OPTIONS, scoring_of
+from simstats.games.triominos.policies.weights import WEIGHTS
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -34,12 +35,21 @@ class Triominos(Game):
     policies = (
         Policy("random", "Any legal placement.", f"{HERE}.baselines:random", batch=2**15),
         Policy(
+            "casual",
+            "Sees the placement that scores most half of the time, and otherwise lays any.",
+            f"{HERE}.casual:casual",
+            parameters=(Real("attention", 0.5, "The share of turns in which it looks.", 0, 1),),
+            workspace=f"{HERE}.casual:workspace",
+            batch=2**15,
+        ),
+        Policy(
             "greedy", "The placement that scores most.", f"{HERE}.baselines:greedy", batch=2**15
         ),
         Policy(
             "tactical",
             "Looks one move ahead: keeps a playable hand, sets up shapes and denies them.",
             f"{HERE}.tactics:tactical",
+            parameters=WEIGHTS,
             workspace=f"{HERE}.tactics:workspace",
             batch=2**14,
         ),

@@ -3,14 +3,15 @@
 Values are in points times SURE, and a chance of 1 is SURE, so that all arithmetic is exact.
 """
 
+from collections.abc import Mapping
 from math import comb
-from operator import mul
 from typing import Any
 
 import numpy as np
 
 from simstats.game.options import Rules
 from simstats.games.triominos.policies.lookahead import new_board, next_seat, unseen_tiles
+from simstats.games.triominos.policies.weights import USUAL_WEIGHTS
 from simstats.games.triominos.rules.board import (
     CORNERS,
     Board,
@@ -33,18 +34,7 @@ from simstats.kernel.streams import pick_best
 SURE = 1024
 LARGEST_HAND = 15  # a larger one is judged as if it had this size
 USUAL_LEFTOVERS = 5  # tiles
-
-# Fitted by stochastic approximation (SPSA) against `greedy` under swedish, master and pressman.
-# Per point of bonus: a shape that the next player may hold a tile for, may draw a tile for, the
-# best shape left for this hand, and the others.
-THREAT, DRAWN_THREAT, PROSPECT, MORE_PROSPECTS = (round(SURE * w) for w in (1.65, 2.6, 0.8, 0.3))
-TILE_POINTS = 0.1  # small, as most tiles get laid sooner or later
-# Each of these weighs the two prices in `fill_in`: of being stuck, and of the race to go out.
-THEY_ARE_STUCK, I_AM_STUCK, PLAYABLE, LINKED = (2.7, 1.8), (0.55, 0), (0.1, 1.05), (0.07, 0.07)
-RID_OF_TRIPLE, RID_OF_DOUBLE = (0.5, 0.06), (-0.15, -0.02)
 # A large hand takes the shapes and starves the others, which pays less the more of them there are.
-HOARDED_TILE = (0.8, 0.15, 0.05)  # of a tile's points, a shape's bonus and the race
-LEFTOVER_RISK = 0.33  # of a leftover's cost beyond its pips
 HOARDING_SHARE = {2: 1.0, 3: 0.68, 4: 0.4, 5: 0.25, 6: 0.12}
 
 
@@ -71,15 +61,19 @@ class Tactics(Record):
     playable: Array = field(np.int64, LARGEST_HAND + 1)  # each tile in hand that fits
     linked: Array = field(np.int64, LARGEST_HAND + 1)  # each that would fit beside one of those
     drawn_tile: int = field()
+    threat: int = field()  # this and the next three are per point of a shape's bonus
+    drawn_threat: int = field()
+    prospect: int = field()
+    more_prospects: int = field()
     values: Array = field(np.int64, MOST_MOVES)
 
 
 tactics_at = pointer_to(Tactics)
 
 
-def workspace(rules: Rules) -> Tactics:
+def workspace(rules: Rules, **weights: float) -> Tactics:
     tactics = Tactics()
-    fill_in(tactics, rules)
+    fill_in(tactics, rules, USUAL_WEIGHTS | weights)
     return tactics
 
 
@@ -87,7 +81,8 @@ def price_of_going_out(scoring: Scoring) -> float:
     return scoring.out_bonus + USUAL_LEFTOVERS * scoring.leftover_points.mean()
 
 
-def fill_in(tactics: Tactics, rules: Rules) -> None:
+def fill_in(tactics: Tactics, rules: Rules, weights: Mapping[str, float] = USUAL_WEIGHTS) -> None:
+    """Price each thing under these rules."""
     scoring = new_match(rules).seen.rules.scoring
     tile_points, bonus = scoring.tile_points, scoring.shape_bonus
     draws = 0.5 if scoring.first_draw_only else min(2, rules["max_draws"])
@@ -95,17 +90,20 @@ def fill_in(tactics: Tactics, rules: Rules) -> None:
     race = price_of_going_out(scoring)
     sizes = np.arange(LARGEST_HAND + 1).clip(1)
 
-    def price(weights: tuple[float, float], race_share: Any = 1) -> Any:
-        return SURE * (weights[0] * stuck + weights[1] * race * race_share)
+    def price(name: str, race_share: Any = 1) -> Any:
+        return SURE * (weights[name] * stuck + weights[f"{name}_race"] * race * race_share)
 
-    tactics.they_are_stuck, tactics.i_am_stuck = price(THEY_ARE_STUCK, 1 / sizes), price(I_AM_STUCK)
-    tactics.playable, tactics.linked = price(PLAYABLE, 1 / sizes**2), price(LINKED, 1 / sizes)
-    relief = {1: price(RID_OF_TRIPLE), 2: price(RID_OF_DOUBLE), 3: 0}
-    points = SURE * TILE_POINTS * (tile_points + scoring.leftover_points) / 2
+    for name in ("threat", "drawn_threat", "prospect", "more_prospects"):
+        setattr(tactics, name, round(SURE * weights[name]))
+    tactics.they_are_stuck, tactics.i_am_stuck = price("blocking", 1 / sizes), price("stuck")
+    tactics.playable, tactics.linked = price("playable", 1 / sizes**2), price("linked", 1 / sizes)
+    relief = {1: price("triple"), 2: price("double"), 3: 0}
+    points = SURE * weights["tile_worth"] * (tile_points + scoring.leftover_points) / 2
     tactics.laying = points + [relief[len(set(numbers))] for numbers in NUMBERS]
     usual_shape = max(bonus[BRIDGE], bonus[TWO_SIDES], bonus[TRIANGLE], bonus[HEXAGON] / 4)
-    hoarded = sum(map(mul, HOARDED_TILE, (tile_points.mean(), usual_shape, race)))
-    dearer = max(0, scoring.leftover_points.mean() - PIPS.mean()) * LEFTOVER_RISK
+    gains = {"hoard_points": tile_points.mean(), "hoard_shapes": usual_shape, "hoard_race": race}
+    hoarded = sum(weights[name] * gain for name, gain in gains.items())
+    dearer = max(0, scoring.leftover_points.mean() - PIPS.mean()) * weights["leftover_risk"]
     tactics.drawn_tile = int(SURE * (HOARDING_SHARE[rules["players"]] * hoarded - dearer))
 
 
@@ -181,10 +179,10 @@ def _table_value(view: TriominosView, tactics: Tactics, board: Board, hand: int,
         _hand_value(tactics, hand, fitting)
         + (
             stuck * tactics.they_are_stuck[their_size]
-            + best * PROSPECT
-            + (prospects - best) * MORE_PROSPECTS
-            - threat * THREAT
-            - drawn_threat * DRAWN_THREAT
+            + best * tactics.prospect
+            + (prospects - best) * tactics.more_prospects
+            - threat * tactics.threat
+            - drawn_threat * tactics.drawn_threat
         )
         // SURE
     )
