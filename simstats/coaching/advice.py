@@ -31,6 +31,8 @@ MOST_PANELS = 6
 def advice_on(analyst: Analyst, state: State) -> Exhibit:
     """Which move to make, and what each is worth."""
     coach, view, chances = analyst.coach, state.view, analyst.chances(state)
+    perfect = None if all(chance.exact for chance in chances) else coach.perfect_move(view)
+    chances.sort(key=lambda chance: chance.move != perfect)
     hopeful = [chance for chance in chances if not chance.is_hopeless]
     reasons = {each.move: coach.why_hopeless(view, each.move) for each in chances[len(hopeful) :]}
     rows = [
@@ -47,6 +49,8 @@ def advice_on(analyst: Analyst, state: State) -> Exhibit:
     elif exact:
         exhibit.findings = [_recommendation(coach, view, hopeful[0]), *_exact_lead(chances)]
         exhibit.notes = ["The chances are exact, for perfect play from then on."]
+    elif perfect is not None and len(hopeful) > 1:
+        _tell_of_perfect_move(analyst, view, hopeful[0], exhibit)
     else:
         _confirm(analyst, state, hopeful, exhibit)
     exhibit.notes[:0] = coach.notes
@@ -75,6 +79,16 @@ def _exact_lead(chances: Sequence[Chance]) -> list[str]:
     if equals := sum(each.mean == best.mean for each in others):
         return [f"{counted(equals, 'other move is', 'other moves are')} just as good."]
     return [f"The next best move gives {roughly(others[0])}."]
+
+
+def _tell_of_perfect_move(analyst: Analyst, view: Any, best: Chance, exhibit: Exhibit) -> None:
+    sampling = sampling_data(analyst)
+    exhibit.findings = [
+        f"{capital(analyst.coach.describe(view, best.move))}: it is the move of perfect play.",
+        f"From there {sampling['policy']} wins {roughly(best)}, and perfect play no less.",
+    ]
+    exhibit.notes = [f"{how_sampled(analyst)} All moves meet the same deals."]
+    exhibit.data |= {"games": sampling.pop("deals"), **sampling, "perfect": True}
 
 
 def _confirm(analyst: Analyst, state: State, hopeful: Sequence[Chance], exhibit: Exhibit) -> None:

@@ -24,6 +24,7 @@ def advise(
     stack: str | Sequence[int] | None = None,
     table: Place | None = None,
     hand: int | str | Sequence[str] | None = None,
+    next: int | str | Sequence[int] | None = None,
     record: Place | None = None,
     scores: str | Sequence[int] | None = None,
     rules: RulesSource = None,
@@ -42,7 +43,9 @@ def advise(
     Chances that cannot be had exactly are sampled: the policy `playout` plays on in `deals` deals.
     """
     found, out = load_game(game), picture_or_folder(out)
-    position = position_of(found, stack=stack, table=table, hand=hand, record=record, scores=scores)
+    position = position_of(
+        found, stack=stack, table=table, hand=hand, next=next, record=record, scores=scores
+    )
     settings = with_shortcuts(set, players=players, colour=colour)
     resolved, sampling = rules_for(found, rules, settings, position), Sampling(playout, deals, seed)
     with effort_for(found, resources(workers, None, progress)) as effort:

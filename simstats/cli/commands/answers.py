@@ -32,8 +32,9 @@ ADVISE = Command(
     [
         flags.GAME,
         Flag("stack", "N,N,...", "The tiles from the top down."),
-        Flag("table", "TEXT|FILE", "The tiles laid so far, as replay prints them."),
+        Flag("table", "TEXT|FILE", "The tiles laid so far, such as '7RY 0 0; 3B 1 0'."),
         Flag("hand", "N|TILES", "The tile to lay now, or in Triominos your tiles."),
+        Flag("next", "N", "In patience, the tile on top of the stack, if you can see it."),
         flags.RECORD,
         flags.SCORES,
         flags.RULES,

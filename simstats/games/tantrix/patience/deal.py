@@ -4,13 +4,11 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any, TypeVar
 
-from simstats.errors import InputError
 from simstats.game.options import Rules
 from simstats.game.steps import Row, Steps
 from simstats.games.tantrix.core.events import TileEvent, trace_placement
 from simstats.games.tantrix.core.stack import StackState, reshuffle, shuffle_stack, turn_up
-from simstats.games.tantrix.core.typed import read_tiles
-from simstats.games.tantrix.patience.notation import read_table
+from simstats.games.tantrix.patience.notation import read_position
 from simstats.games.tantrix.patience.rules import (
     PatienceView,
     is_won,
@@ -89,16 +87,8 @@ def steps(loop: bool) -> Steps:
 def set_up(deal: Any, position: Mapping[str, Any]) -> None:
     """Lay a table, and put the tile in hand and the known top of the stack before the rest."""
     view, rules = deal.seen, deal.seen.rules
-    read_table(position.get("table", ""), rules, view.board)
-    hand = read_tiles("hand", position.get("hand", ""), rules.tiles, view.board.laid)
-    top = read_tiles("stack", position.get("stack", ""), rules.tiles, view.board.laid)
-    if len(hand) > 1:
-        raise InputError(f"The hand holds one tile, not {len(hand)}. Give the others as the stack.")
-    if hand and hand[0] in top:
-        raise InputError(f"Tile {hand[0]} is both in the hand and in the stack.")
+    top = [tile for pile in read_position(position, rules, view.board) for tile in pile]
     shuffled = deal.stack[: rules.tiles].tolist()
-    unlaid = [
-        tile for tile in dict.fromkeys(hand + top + shuffled) if not view.board.laid >> tile & 1
-    ]
+    unlaid = [tile for tile in dict.fromkeys(top + shuffled) if not view.board.laid >> tile & 1]
     deal.stack, view.stacked = 0, view.stacked & ~view.board.laid
     deal.stack[: len(unlaid)] = unlaid

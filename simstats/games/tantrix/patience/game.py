@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from simstats.game.coach import Coach
     from simstats.game.steps import GameState, Steps
     from simstats.kernel.records import Array
+from simstats.inputs.values import items
 
 POLICIES = "simstats.games.tantrix.patience.policies"
 
@@ -97,7 +98,7 @@ class Patience(TantrixGame):
         Whole("peek", 0, "How many coming tiles the player knows.", 0, 13),
         Flag("diagnose", False, "Also log how long a win stayed possible. Play is the same."),
     )
-    position_parts = ("table", "hand", "stack")
+    position_parts = ("table", "hand", "next", "stack")
     analyses = {"hopeless": _hopeless}  # noqa: RUF012
 
     def metrics(self, rules: Rules) -> Sequence[Metric]:
@@ -146,6 +147,11 @@ class Patience(TantrixGame):
 
         return narrate(self.steps(rules, "plain").new_state(rules).seen.rules, layout_in(events))
 
+    def settle_position(self, rules: Rules, given: Rules, position: Mapping[str, Any]) -> Rules:
+        if "next" in position and "peek" not in given:
+            return {**rules, "peek": min(len(items(position["next"])), rules["tiles"] - 1)}
+        return rules
+
     def set_up(self, state: GameState, rules: Rules, position: Mapping[str, Any]) -> None:
         from simstats.games.tantrix.patience.deal import set_up
 
@@ -161,7 +167,7 @@ class Patience(TantrixGame):
     def coach(self, rules: Rules, position: Mapping[str, Any]) -> Coach:
         from simstats.games.tantrix.patience.advice.coach import PatienceCoach
 
-        return PatienceCoach(rules, position)
+        return PatienceCoach(rules, position, loop=self.loop)
 
 
 class LinePatience(Patience):

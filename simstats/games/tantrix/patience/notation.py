@@ -1,10 +1,34 @@
-"""A typed table, laid on a board."""
+"""A typed position: its table, laid on a board, and its known tiles."""
+
+from collections.abc import Mapping
+from itertools import combinations
 
 from simstats.errors import InputError
 from simstats.games.tantrix.core.board import STEP, Board, clear_board
 from simstats.games.tantrix.core.notation import Laid, cell_at
-from simstats.games.tantrix.core.typed import read_layout, write_placement
+from simstats.games.tantrix.core.typed import read_layout, read_tiles, write_placement
 from simstats.games.tantrix.patience.rules import PatienceRules, make_move
+
+PILES = {"hand": "hand", "next": "next tiles", "stack": "stack"}  # from the top down
+
+
+def read_position(
+    position: Mapping[str, object], rules: PatienceRules, board: Board
+) -> tuple[list[int], ...]:
+    """Lay the table on a board, and return the tiles of the hand, the next tiles and the stack."""
+    read_table(position.get("table", ""), rules, board)
+    piles = {
+        name: read_tiles(name, position.get(part, ""), rules.tiles, board.laid)
+        for part, name in PILES.items()
+    }
+    if (held := len(piles["hand"])) > 1:
+        raise InputError(f"The hand holds one tile, not {held}. Give the others as the stack.")
+    for upper, lower in combinations(piles, 2):
+        if both := set(piles[upper]) & set(piles[lower]):
+            raise InputError(f"Tile {min(both)} is both in the {upper} and in the {lower}.")
+    if piles["next tiles"] and not piles["hand"]:
+        raise InputError("The next tiles come after the one in hand. Give that too.")
+    return tuple(piles.values())
 
 
 def read_table(value: object, rules: PatienceRules, board: Board) -> None:

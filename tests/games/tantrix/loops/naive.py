@@ -9,6 +9,7 @@ from simstats.games.tantrix.loops.catalogue import catalogue
 from simstats.games.tantrix.loops.layouts import placements_in, sample_layouts
 from simstats.games.tantrix.loops.listing import count_extensions, list_layouts
 from simstats.games.tantrix.loops.rows import empty_rows
+from simstats.games.tantrix.patience.rules import PatienceView, list_moves, set_rules
 from simstats.kernel.records import address_of
 from tests.games.tantrix import oracle
 
@@ -36,6 +37,19 @@ def board_of(placements):
     for placement in placements:
         lay(board, *placement)
     return board
+
+
+def view_of(rules, workspace, placements, tile, coming=()):
+    view = PatienceView()
+    set_rules(view.rules, rules, loop=True)
+    clear_board(view.board)
+    for placement in placements:
+        lay(view.board, *placement)
+    view.tile, view.workspace = tile, address_of(workspace) if workspace else 0
+    view.stacked = sum(1 << other for other in unlaid(rules, placements) if other != tile)
+    view.coming[: len(coming)] = coming
+    list_moves(view.rules, view.board, tile, view.moves)
+    return view
 
 
 def part_of_a_layout(rules, laid, generator):

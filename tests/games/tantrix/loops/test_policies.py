@@ -8,28 +8,16 @@ import pytest
 import simstats
 from simstats.errors import InputError
 from simstats.game.contract import Effort
-from simstats.games.tantrix.core.board import CENTRE, clear_board, lay
-from simstats.games.tantrix.patience.advice.chances import move_chances
+from simstats.games.tantrix.core.board import CENTRE
+from simstats.games.tantrix.patience.advice.chances import MoveSolver
+from simstats.games.tantrix.patience.policies.book import storage
 from simstats.games.tantrix.patience.policies.book.lookup import NOT_IN_BOOK, look_up
 from simstats.games.tantrix.patience.policies.book.storage import load_book, make_book, save_book
 from simstats.games.tantrix.patience.policies.loop import perfect, planner
-from simstats.games.tantrix.patience.rules import PatienceView, list_moves, set_rules
 from simstats.kernel.records import address_of
 from tests.games.tantrix.loops import naive
+from tests.games.tantrix.loops.naive import view_of
 from tests.support import ROOT
-
-
-def view_of(rules, workspace, placements, tile, coming=()):
-    view = PatienceView()
-    set_rules(view.rules, rules, loop=True)
-    clear_board(view.board)
-    for placement in placements:
-        lay(view.board, *placement)
-    view.tile, view.workspace = tile, address_of(workspace)
-    view.stacked = sum(1 << other for other in naive.unlaid(rules, placements) if other != tile)
-    view.coming[: len(coming)] = coming
-    list_moves(view.rules, view.board, tile, view.moves)
-    return view
 
 
 def placement_at(view, index):
@@ -93,7 +81,7 @@ def test_the_shipped_book_holds_best_moves(holes, colour):
             if index == NOT_IN_BOOK:
                 break
             placements.append(placement_at(view, index))
-        chances = move_chances(rules, view.board, tile, Effort())
+        chances = MoveSolver(rules).chances(view, Effort())
         assert max(chances) == (0 if index == NOT_IN_BOOK else chances[index])
 
 
@@ -111,6 +99,36 @@ def test_a_book_keeps_apart_keys_that_differ_in_low_bits_only(tmp_path):
     assert (contents.depth, contents.shift) == (2, 2)
     assert contents.keys.tolist() == [-2, 1 << 60, (1 << 60) + 1]
     assert contents.ranks.argmax(axis=1).tolist() == [1, 0, 2]
+
+
+def test_a_book_is_written_once_and_again_if_it_is_damaged(tmp_path, monkeypatch):
+    def write():
+        written.append(make_book(1, np.array([7 << 40]), np.ones((1, 14), np.uint8)))
+        return written[-1]
+
+    written = []
+    monkeypatch.setattr(storage, "kernel_folder", lambda *_: tmp_path)
+    for _ in range(2):
+        assert storage.cached_book("module", "book", write).keys == written[0].keys
+    assert len(written) == 1
+    (tmp_path / "book.xz").write_bytes((tmp_path / "book.xz").read_bytes()[:-20])
+    assert storage.cached_book("module", "book", write) is written[1]
+
+
+@pytest.mark.parametrize(("policy", "peek"), [("perfect", 0), ("perfect", 1), ("planner", 1)])
+def test_a_move_does_not_depend_on_what_was_asked_before(policy, peek):
+    settings, states = {"tiles": 10, "peek": peek}, []
+    for index in range(12):
+        state = simstats.start("loop-patience", set=settings, index=index)
+        while not state.over:
+            states.append((state.copy(), state.ask(policy)))
+            state.play(state.ask("careful" if len(states) % 3 else policy))
+    module = {"perfect": perfect, "planner": planner}[policy]
+    workspace = module.workspace(naive.rules_of(**settings))
+    for state, move in reversed(states):
+        view = type(state.view).from_buffer_copy(state.view)
+        view.workspace = address_of(workspace)
+        assert getattr(module, policy)(view) == move
 
 
 def test_the_planner_wins_most_deals_and_more_with_a_peek():

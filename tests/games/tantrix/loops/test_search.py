@@ -1,13 +1,14 @@
 import random
+from itertools import permutations
 
 import pytest
 
 from simstats.game.contract import Effort
 from simstats.games.tantrix.core.board import CENTRE
 from simstats.games.tantrix.core.tiles import RED
-from simstats.games.tantrix.patience.advice.chances import move_chances
+from simstats.games.tantrix.patience.advice.chances import MoveSolver
 from simstats.games.tantrix.patience.exact.keys import Lanes, codes_for, find_lanes, key_holding
-from simstats.games.tantrix.patience.exact.openings import list_openings, next_boards
+from simstats.games.tantrix.patience.exact.openings import list_openings
 from simstats.games.tantrix.patience.rules import PatienceRules, set_rules
 from tests.games.tantrix.loops import naive
 
@@ -28,26 +29,39 @@ def record_of(rules):
         (naive.rules_of(holes=False), 6),
         (naive.rules_of(forced=False), 8),
         (naive.rules_of(9, "yellow"), 2),
+        (naive.rules_of(peek=1), 12),
+        (naive.rules_of(peek=1), 9),
+        (naive.rules_of(holes=False, peek=1), 6),
+        (naive.rules_of(forced=False, peek=1), 8),
+        (naive.rules_of(9, "yellow", peek=1), 2),
     ],
 )
 def test_chances_agree_with_a_naive_search(rules, laid):
-    generator, best = random.Random(laid), 0
+    generator, solver, best = random.Random(laid), MoveSolver(rules), 0
     for _ in range(4):
         *placements, (_, tile, _) = naive.part_of_a_layout(rules, laid + 1, generator)
-        board = naive.board_of(placements)
-        moves = [
-            (naive.axial(int(after.cell_of[tile])), after.rotation_of[tile])
-            for after in next_boards(record_of(rules), board, tile)
-        ]
-        chances = dict(zip(moves, move_chances(rules, board, tile, Effort()), strict=True))
-        assert chances == naive.move_chances(rules, placements, tile)
+        stack = [other for other in naive.unlaid(rules, placements) if other != tile]
+        coming = tuple(generator.sample(stack, rules["peek"]))
+        view = naive.view_of(rules, None, placements, tile, coming)
+        moves = zip(map(naive.axial, view.moves.cell.tolist()), view.moves.rotation, strict=True)
+        chances = dict(zip(moves, solver.chances(view, Effort()), strict=False))
+        assert chances == naive.move_chances(rules, placements, tile, coming)
         best = max(best, *chances.values())
     assert best > 0
 
 
 def test_no_chances_are_given_at_the_start_of_a_full_deal():
-    board = naive.board_of([(CENTRE, 1, 0)])
-    assert move_chances(naive.rules_of(holes=False), board, 2, Effort()) is None
+    rules = naive.rules_of(holes=False)
+    view = naive.view_of(rules, None, [(CENTRE, 1, 0)], 2)
+    assert MoveSolver(rules).chances(view, Effort(seconds=2)) is None
+
+
+@pytest.mark.parametrize(("peek", "won"), [(0, 440), (1, 460)])
+def test_the_first_tiles_chances_average_to_the_solved_rate(peek, won):
+    rules = naive.rules_of(6, "blue", peek=peek)
+    starts, solver = list(permutations(range(1, 7), 1 + peek)), MoveSolver(rules)
+    views = [naive.view_of(rules, None, [], tile, coming) for tile, *coming in starts]
+    assert sum(solver.chances(view, Effort())[0] for view in views) * 720 == won * len(starts)
 
 
 def test_a_key_ignores_the_order_of_laying_and_where_the_board_lies():

@@ -1,6 +1,7 @@
 import json
 import math
 from itertools import permutations
+from types import SimpleNamespace
 
 import pytest
 
@@ -107,6 +108,15 @@ def test_the_plan_stays_within_the_memory_limit():
     assert budget.PROGRAM_BYTES + lists + plan.table_bytes <= 600_000_000
     assert "600 MB" in plan.forecast
     assert "longer" in plan.forecast
+
+
+@pytest.mark.parametrize(("limit", "usable"), [("max", 8), ("3", 3), ("30", 8), (None, 8)])
+def test_the_machine_has_its_physical_memory_or_a_containers(limit, usable, tmp_path, monkeypatch):
+    monkeypatch.setattr(budget.psutil, "virtual_memory", lambda: SimpleNamespace(total=8))
+    monkeypatch.setattr(budget, "CONTAINER_LIMIT", tmp_path / "limit")
+    if limit:
+        budget.CONTAINER_LIMIT.write_text(limit + "\n")
+    assert budget.machine_memory() == usable
 
 
 def test_refusals(tmp_path):

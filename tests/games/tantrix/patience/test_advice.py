@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 
 import simstats
 from simstats.errors import InputError
+from simstats.games.tantrix.core.coach import laid_by
 from simstats.games.tantrix.core.notation import layout_of
-from simstats.games.tantrix.core.typed import write_placement
+from simstats.games.tantrix.core.typed import read_layout, write_by_number, write_placement
 from simstats.games.tantrix.patience.advice import coach
 from simstats.games.tantrix.patience.policies.careful import careful
 from simstats.games.tantrix.patience.toolkit import chance_after
@@ -86,12 +87,49 @@ def test_sampled_chances_cover_the_exact_ones(name, monkeypatch):
     view = undecided_view(4, name)
     exact = advise(name, position_of(view), tiles=8, colour="blue").data
     monkeypatch.setattr(coach, "EXACT_LINE_TILES", 0)
-    monkeypatch.setattr(coach, "move_chances", lambda *arguments: None)
+    monkeypatch.setattr(coach.MoveSolver, "chances", lambda *arguments: None)
     sampled = advise(name, position_of(view), tiles=8, colour="blue").data
     assert not sampled["exact"] and (sampled["games"], sampled["seed"]) == (1000, 0)
     chances = {row["placement"]: row["chance"] for row in exact["moves"]}
     for row in sampled["moves"]:
         assert row["chance"] == pytest.approx(chances[row["placement"]], abs=0.06)
+
+
+def test_the_next_tile_is_used():
+    view = undecided_view(3, "loop-patience")
+    first, *others = stacked(view)
+    found = advise(
+        "loop-patience", position_of(view) | {"next": first}, tiles=8, colour="blue"
+    ).data
+    assert found["exact"]
+    for row in found["moves"][:4]:
+        table = table_of(view.board) | dict([move_in(row)])
+        orders = [[first, *order] for order in (others, others[::-1])]
+        won = [naive_rules(view).chance(table, order, known=3) for order in orders]
+        assert row["chance"] == sum(won) / 2
+
+
+def test_with_the_whole_stack_in_view_every_move_wins_or_loses():
+    view = undecided_view(3, "loop-patience")
+    position = position_of(view) | {"next": stacked(view)}
+    for row in advise("loop-patience", position, tiles=8, colour="blue").data["moves"]:
+        table = table_of(view.board) | dict([move_in(row)])
+        assert row["exact"]
+        assert row["chance"] == naive_rules(view).chance(table, stacked(view), known=3)
+
+
+def test_the_second_tile_gets_the_move_of_perfect_play():
+    state = simstats.start("loop-patience", set={"holes": False}, table="8 0 0", hand=1)
+    position = {"table": "8 0 0", "hand": 1, "deals": 2}
+    found = advise("loop-patience", position, holes=False).data
+    best = write_placement(laid_by(state.view, state.ask("perfect")))
+    assert (found["perfect"], found["moves"][0]["placement"]) == (True, best)
+
+
+def test_neighbours_settle_how_a_numbered_tile_is_turned():
+    layout = read_layout("YYBRBR 0 0; BRRYYB 1 0; YYRRBB 1 -1", 14)
+    assert read_layout("; ".join(map(write_by_number, layout)), 14) == layout
+    assert read_layout("1YY 0 0; 14BR 1 0; 3 1 -1", 14) == layout
 
 
 @pytest.mark.parametrize(
@@ -101,6 +139,10 @@ def test_sampled_chances_cover_the_exact_ones(name, monkeypatch):
         "YYBRBR (0, 0), BRRYYB (+1, 0)",
         "YYBRBR,0,0 BRRYYB@1,0;",
         ["YYBRBR 0 0", "BRRYYB 1 0"],
+        "1YY 0 0; 14BR 1 0",
+        "1:yy (0, 0) 14:br (1, 0)",
+        "1 0 0 0, 14 1 0 3",
+        "1YY 0 0; 14BR,1,0",
     ],
 )
 def test_untidy_tables_read_like_clean_ones(table):
@@ -120,7 +162,14 @@ def test_untidy_tables_read_like_clean_ones(table):
         ({"stack": "1,15"}, {}, "from 1 to 14, not '15'"),
         ({"stack": "1,2,3", "hand": "3"}, {"tiles": 3}, "both in the hand and in the stack"),
         ({"hand": "2,3"}, {}, "one tile, not 2"),
-        ({"hand": "2"}, {"peek": 1}, "hidden stack"),
+        ({"hand": "2"}, {"peek": 1}, "you know the next tile. Give --next"),
+        ({"hand": "2", "next": "3"}, {"peek": 0}, "cannot know the next tile"),
+        ({"hand": "2", "next": "2"}, {}, "both in the hand and in the next tiles"),
+        ({"next": "2"}, {}, "after the one in hand"),
+        ({"table": "1 0 0; 14 1 0"}, {}, "Tile 1 could be turned in several ways"),
+        ({"table": "1RR 0 0"}, {}, "does not fit tile 1, whose edges are YYBRBR"),
+        ({"table": "15 0 0"}, {}, "from 1 to 14, not '15'"),
+        ({"table": "1Y 0 0; 14Y 1 0"}, {}, "'1 0 0' and '14 1 0' touch with different colours"),
         ({"table": TWO_TILES, "hand": "14"}, {}, "Tile 14 is both in the hand and on the table"),
         ({"table": TWO_TILES}, {"tiles": 10}, "is tile 14, but only 1 to 10"),
         ({"table": "YYBRBR 0"}, {}, "Cannot read 'YYBRBR 0'"),

@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 
 import simstats
+from simstats.games.tantrix.core.notation import layout_of
+from simstats.games.tantrix.core.typed import write_placement
 from simstats.games.tantrix.patience.policies import clairvoyant
 from simstats.games.tantrix.patience.routes import StackSolution, routes_for, try_route
 from tests.games.tantrix import oracle
@@ -103,3 +105,22 @@ def test_a_search_that_runs_out_leaves_deals_undecided_and_widens_the_interval(n
 
 def test_the_stride_visits_every_route():
     assert np.gcd(clairvoyant.ROUTE_STRIDE, np.arange(1, 100_000)).max() == 1
+
+
+@pytest.mark.parametrize("name", ["line-patience", "loop-patience"])
+def test_clairvoyant_plans_again_when_deals_are_played_in_turn(name):
+    """All share one workspace, and each starts with a move that is not the planned one."""
+    settings = {"tiles": 8, "colour": "blue", "peek": 13}
+    states = [simstats.start(name, set=settings, index=index) for index in range(12)]
+    expected = []
+    for state in states:
+        state.play((state.ask("clairvoyant") + 1) % state.choices)
+        view = state.view
+        position = {"table": [write_placement(laid) for laid in layout_of(view.board)]}
+        position["stack"] = [view.tile, *filter(None, view.coming.tolist())]
+        expected.append(simstats.advise(name, set=settings, **position).to_dict()["winnable"])
+    while playing := [state for state in states if not state.over]:
+        for state in playing:
+            state.play(state.ask("clairvoyant"))
+    assert [state.metrics["win"] for state in states] == expected
+    assert any(expected)

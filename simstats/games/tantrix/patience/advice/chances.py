@@ -1,4 +1,4 @@
-"""Each legal move's exact chance of winning, for a player who cannot see the stack."""
+"""Each legal move's exact chance of winning loop patience, with `peek` at 0 or 1."""
 
 import math
 from contextlib import closing
@@ -8,47 +8,66 @@ from simstats.game.contract import Effort
 from simstats.game.options import Rules
 from simstats.games.tantrix.core.board import Board
 from simstats.games.tantrix.loops.catalogue import catalogue
-from simstats.games.tantrix.loops.layouts import opened_with
+from simstats.games.tantrix.loops.layouts import count_layouts, opened_with
 from simstats.games.tantrix.loops.listing import count_extensions
-from simstats.games.tantrix.patience.exact.forecast import plan_advice
+from simstats.games.tantrix.patience.exact.forecast import seconds_for
 from simstats.games.tantrix.patience.exact.openings import next_boards
-from simstats.games.tantrix.patience.exact.search import new_pool, position_value
-from simstats.games.tantrix.patience.rules import PatienceRules, set_rules
+from simstats.games.tantrix.patience.exact.search import Expectimax, new_pool, position_value
+from simstats.games.tantrix.patience.rules import PatienceView
+from simstats.solving.pool import ThreadPool
 from simstats.solving.transpositions import new_table
 
-MOST_TILES_FROM_THE_START = 10
+TABLE_BYTES = 1 << 26
 
 
-def move_chances(rules: Rules, board: Board, tile: int, effort: Effort) -> list[Fraction] | None:
-    """In the order of `list_moves`, under perfect play. None if that would take too long."""
-    if board.count == 0:
-        return _first_tile_chance(rules, tile, effort)
-    game = PatienceRules()
-    set_rules(game, rules, loop=True)
-    boards, left = next_boards(game, board, tile), game.tiles - board.count - 1
-    loops = catalogue(game.tiles, game.colour, game.holes)
-    plan = plan_advice(game, [count_extensions(loops, after) for after in boards], left, effort)
-    if plan is None:
-        return None
-    pool, values = new_pool(rules, plan.workers, new_table(plan.table_bytes)), [0] * len(boards)
-    jobs = pool.run(
-        lambda search, move: position_value(search, boards[move], 0, 0), range(len(boards))
-    )
-    with closing(jobs):
-        for done, (move, value) in enumerate(jobs, start=1):
-            values[move] = value
-            effort.advance(done, len(boards))
-    return [Fraction(value, math.factorial(left)) for value in values]
+class MoveSolver:
+    """Solves positions under one set of rules, and remembers them from call to call."""
 
+    def __init__(self, rules: Rules) -> None:
+        self._rules = rules
+        self._pool: ThreadPool[Expectimax] | None = None
 
-def _first_tile_chance(rules: Rules, tile: int, effort: Effort) -> list[Fraction] | None:
-    """The search starts from two tiles, so this is the mean over the second of its best move."""
-    if rules["tiles"] > MOST_TILES_FROM_THE_START:
-        return None
-    total, others = Fraction(0), set(range(1, rules["tiles"] + 1)) - {tile}
-    for second in others:
-        chances = move_chances(rules, opened_with(tile), second, effort)
-        if chances is None:
-            return None
-        total += max(chances)
-    return [total / len(others)]
+    def chances(self, view: PatienceView, effort: Effort) -> list[Fraction] | None:
+        """Each move's chance under perfect play, or None if that would take over `effort.seconds`.
+
+        That is judged by the number of layouts, so it depends on neither machine nor memory.
+        """
+        rules, hand = view.rules, int(view.coming[0])
+        seconds = math.inf if effort.seconds is None else effort.seconds
+        loops = rules.tiles, rules.colour, rules.holes
+        orders = math.factorial(view.stacked.bit_count() - (hand != 0))
+        if view.board.count == 0:
+            # A layout extends about two second moves, each of which is searched for every draw.
+            layouts = 2 * count_layouts(*loops) * (1 + rules.tiles * rules.peek)
+            if seconds_for(rules, layouts, rules.tiles - 2) > seconds:
+                return None
+            return [Fraction(self._first_tile_value(view, effort), orders)]
+        boards = next_boards(rules, view.board, view.tile)
+        layouts, left = 0, view.stacked.bit_count()
+        for board in boards:
+            layouts += count_extensions(catalogue(*loops), board)
+            if seconds_for(rules, layouts, left) > seconds:
+                return None
+        return [Fraction(value, orders) for value in self._values(boards, hand, effort)]
+
+    def _values(self, boards: list[Board], hand: int, effort: Effort) -> list[int]:
+        def value_of(search: Expectimax, move: int) -> int:
+            return position_value(search, boards[move], hand, 0)
+
+        self._pool = self._pool or new_pool(self._rules, effort.workers, new_table(TABLE_BYTES))
+        values = [0] * len(boards)
+        with closing(self._pool.run(value_of, range(len(boards)))) as jobs:
+            for done, (move, value) in enumerate(jobs, start=1):
+                values[move] = value
+                effort.advance(done, len(boards))
+        return values
+
+    def _first_tile_value(self, view: PatienceView, effort: Effort) -> int:
+        """The search starts from two tiles, so this sums the best second move over the draws."""
+        total, hand = 0, int(view.coming[0])
+        for draw in range(1, view.rules.tiles + 1):
+            if view.stacked >> draw & 1 and draw != hand:
+                tile, next_hand = (hand, draw) if hand else (draw, hand)
+                boards = next_boards(view.rules, opened_with(view.tile), tile)
+                total += max(self._values(boards, next_hand, effort))
+        return total

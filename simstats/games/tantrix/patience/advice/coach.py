@@ -8,14 +8,19 @@ from typing import Any
 from simstats.game.contract import Effort
 from simstats.game.options import Rules
 from simstats.games.tantrix.core.coach import StackCoach
+from simstats.games.tantrix.core.typed import entries
 from simstats.games.tantrix.loops.catalogue import catalogue
 from simstats.games.tantrix.loops.listing import can_close
-from simstats.games.tantrix.patience.advice.chances import move_chances
+from simstats.games.tantrix.patience.advice.chances import MoveSolver
 from simstats.games.tantrix.patience.advice.faults import board_after, fault, why_hopeless
+from simstats.games.tantrix.patience.advice.stack import can_be_won
 from simstats.games.tantrix.patience.endgame import can_finish, exact_chance
+from simstats.games.tantrix.patience.exact.solver import MOST_PEEK
+from simstats.games.tantrix.patience.policies.loop.perfect import book_move
 from simstats.games.tantrix.patience.rules import PatienceView, is_won
 
 EXACT_LINE_TILES = 6  # the most tiles in the stack for which line patience is searched in full
+EARLY_DEALS = {1: 60, 2: 150}  # by tiles laid: playing a loop out from there is slow
 
 
 class PatienceCoach(StackCoach):
@@ -23,18 +28,21 @@ class PatienceCoach(StackCoach):
 
     playout = "planner"
 
-    def __init__(self, rules: Rules, position: Mapping[str, Any]) -> None:
+    def __init__(self, rules: Rules, position: Mapping[str, Any], *, loop: bool) -> None:
         super().__init__({**rules, "diagnose": False}, position)  # it only slows playouts
+        self._solver = MoveSolver(self.rules)
+        if loop and "hand" in position:
+            self.deals = EARLY_DEALS.get(len(entries(position.get("table", ""))), self.deals)
 
     def exact_chances(self, view: PatienceView, effort: Effort) -> Sequence[float | None]:
         rules, left = view.rules, view.stacked.bit_count()
         boards = [board_after(view, move) for move in range(view.moves.count)]
         if not left:
             return [float(is_won(rules, after)) for after in boards]
+        if rules.peek > MOST_PEEK and rules.peek >= left:
+            return [can_be_won(self.rules, view, after) for after in boards]
         if rules.loop:
-            if not rules.peek and (
-                found := move_chances(self.rules, view.board, view.tile, effort)
-            ):
+            if rules.peek <= MOST_PEEK and (found := self._solver.chances(view, effort)):
                 return list(map(float, found))
             possible = partial(can_close, catalogue(rules.tiles, rules.colour, rules.holes))
         elif left <= EXACT_LINE_TILES and not 0 < rules.peek < left - 1:
@@ -43,6 +51,9 @@ class PatienceCoach(StackCoach):
         else:
             possible = partial(can_finish, rules)
         return [None if possible(after) else 0.0 for after in boards]
+
+    def perfect_move(self, view: PatienceView) -> int | None:
+        return book_move(self.rules, view) if view.rules.loop else None
 
     def why_hopeless(self, view: PatienceView, move: int) -> str:
         return why_hopeless(view, move)

@@ -3,9 +3,14 @@
 The searches are exact, but give up after a number of tables; the deal is then undecided.
 """
 
+from typing import Any
+
+import numpy as np
+
 from simstats.game.options import Rules
 from simstats.games.tantrix.core.baselines import greedy
 from simstats.games.tantrix.core.board import Board
+from simstats.games.tantrix.core.tiles import EDGES, TILES
 from simstats.games.tantrix.loops.catalogue import catalogue_at
 from simstats.games.tantrix.patience.endgame import new_board, new_moves, try_move
 from simstats.games.tantrix.patience.policies.line.network import trained_network
@@ -19,85 +24,123 @@ from simstats.games.tantrix.patience.routes import StackSolution, routes_for, tr
 from simstats.games.tantrix.patience.rules import PatienceRules, PatienceView, is_won, list_moves
 from simstats.kernel.intrinsics import pointer_to
 from simstats.kernel.jit import inline, kernel
-from simstats.kernel.records import Record, address_of, field, record
+from simstats.kernel.records import Array, Record, field, pointer, record
 
 ROUTE_STRIDE = 1_000_003  # a prime above any number of routes: neighbours tend to fail together
 
 
 @record
-class Seer(Record):
+class Clairvoyant(Record):
+    """The workspace of `clairvoyant`: its plan, and the deal that the plan is for."""
+
     plan: StackSolution = field(StackSolution)
     budget: int = field()
-    guide: int = field()  # the address of the catalogue of walks, or of the line network
+    guide: Any = pointer()  # to the catalogue of walks, or to the line network
     routes: int = field()
+    decided: bool = field(np.bool_)
+    first_turn: int = field()  # when the plan was made
+    turns: int = field()  # how many of these are filled in:
+    laid: Array = field(np.int64, TILES)  # by turn, the placement that the plan rests on
 
 
-_seer_at = pointer_to(Seer)
+_clairvoyant_at = pointer_to(Clairvoyant)
 
 
-def line_workspace(rules: Rules, nodes: int) -> Seer:
-    seer = Seer()
-    seer.budget, seer.guide = nodes, address_of(trained_network())
-    return seer
+def line_workspace(rules: Rules, nodes: int) -> Clairvoyant:
+    own = Clairvoyant()
+    own.budget, own.guide = nodes, trained_network()
+    return own
 
 
-def loop_workspace(rules: Rules, nodes: int) -> Seer:
-    seer = Seer()
-    loops, seer.routes = routes_for(rules)
-    seer.budget, seer.guide = nodes, address_of(loops)
-    return seer
+def loop_workspace(rules: Rules, nodes: int) -> Clairvoyant:
+    own = Clairvoyant()
+    own.budget, (own.guide, own.routes) = nodes, routes_for(rules)
+    return own
 
 
 @kernel
 def line_clairvoyant(view: PatienceView) -> int:
-    seer = _seer_at(view.workspace)
-    if view.board.count == 0:
-        _read_stack(view, seer.plan)
-        view.undecided = not decide_line(seer, view.rules, view.board)
-    return _follow(view, seer.plan)
+    """The next move of a win for the whole stack if there is one, and else the greedy move."""
+    own = _clairvoyant_at(view.workspace)
+    if not _plan_fits(own, view):
+        _read_deal(own, view)
+        own.decided = decide_line(own, view.rules, view.board)
+    return _follow(own, view)
 
 
 @kernel
 def loop_clairvoyant(view: PatienceView) -> int:
-    seer = _seer_at(view.workspace)
-    if view.board.count == 0:
-        _read_stack(view, seer.plan)
-        view.undecided = not decide_loop(seer, view.rules, view.board)
-    return _follow(view, seer.plan)
+    """As `line_clairvoyant`."""
+    own = _clairvoyant_at(view.workspace)
+    if not _plan_fits(own, view):
+        _read_deal(own, view)
+        own.decided = decide_loop(own, view.rules, view.board)
+    return _follow(own, view)
 
 
 @inline
-def _read_stack(view: PatienceView, plan: StackSolution) -> None:
-    plan.stack[0], plan.stream.state = view.tile, view.stream.state
-    for turn in range(1, view.rules.tiles):
-        plan.stack[turn] = view.coming[turn - 1]
+def _tile_of_turn(view: PatienceView, turn: int) -> int:
+    ahead = turn - view.board.count
+    if ahead < 0:
+        return int(view.board.order[turn])
+    return int(view.coming[ahead - 1]) if ahead else view.tile
 
 
 @inline
-def _follow(view: PatienceView, plan: StackSolution) -> int:
-    return plan.move[view.board.count] if plan.chance > 0 else greedy(view)
+def _placement_of_turn(board: Board, turn: int) -> int:
+    tile = board.order[turn]
+    return int(board.cell_of[tile] * EDGES + board.rotation_of[tile])
+
+
+@inline
+def _plan_fits(own: Clairvoyant, view: PatienceView) -> bool:
+    """Whether this is the planned deal, played as planned. One workspace may serve many."""
+    fits = view.board.count > 0 and own.first_turn <= view.board.count <= own.turns
+    for turn in range(view.rules.tiles):
+        fits &= own.plan.stack[turn] == _tile_of_turn(view, turn)
+    for turn in range(view.board.count):
+        fits &= own.laid[turn] == _placement_of_turn(view.board, turn)
+    return fits
+
+
+@inline
+def _read_deal(own: Clairvoyant, view: PatienceView) -> None:
+    own.plan.stream.state = view.stream.state
+    own.first_turn = own.turns = view.board.count
+    for turn in range(view.rules.tiles):
+        own.plan.stack[turn] = _tile_of_turn(view, turn)
+    for turn in range(view.board.count):
+        own.laid[turn] = _placement_of_turn(view.board, turn)
+
+
+@inline
+def _follow(own: Clairvoyant, view: PatienceView) -> int:
+    turn, view.undecided = view.board.count, not own.decided
+    move = own.plan.move[turn] if own.plan.chance > 0 else greedy(view)
+    own.laid[turn], own.turns = view.moves.cell[move] * EDGES + view.moves.rotation[move], turn + 1
+    return int(move)
 
 
 @kernel
-def decide_loop(seer: Seer, rules: PatienceRules, board: Board) -> bool:
+def decide_loop(own: Clairvoyant, rules: PatienceRules, board: Board) -> bool:
     """Whether the search found a win for the plan's stack, or proved that there is none."""
-    plan = seer.plan
-    plan.chance, plan.nodes = 0.0, seer.budget
-    for tried in range(seer.routes):
+    plan = own.plan
+    plan.chance, plan.nodes = 0.0, own.budget
+    for tried in range(own.routes):
         if plan.nodes <= 0:
             return False
-        try_route(plan, catalogue_at(seer.guide), rules, board, tried * ROUTE_STRIDE % seer.routes)
+        try_route(plan, catalogue_at(own.guide), rules, board, tried * ROUTE_STRIDE % own.routes)
         if plan.chance > 0:
             break
     return True
 
 
 @kernel
-def decide_line(seer: Seer, rules: PatienceRules, board: Board) -> bool:
+def decide_line(own: Clairvoyant, rules: PatienceRules, board: Board) -> bool:
     """As `decide_loop`. Each pass strays from the network's first choices once more often."""
-    plan = seer.plan
-    plan.chance, plan.nodes, strays = 0.0, seer.budget, 0
-    while not _search_line(seer, rules, board, 1.0, strays):
+    plan = own.plan
+    plan.chance, plan.nodes, strays = 0.0, own.budget, 0
+    while not _search_line(own, rules, board, 1.0, strays):
         if plan.nodes <= 0:
             return False
         strays += 1 + strays // 2
@@ -106,17 +149,17 @@ def decide_line(seer: Seer, rules: PatienceRules, board: Board) -> bool:
 
 @kernel
 def _search_line(
-    seer: Seer, rules: PatienceRules, board: Board, chance: float, strays: int
+    own: Clairvoyant, rules: PatienceRules, board: Board, chance: float, strays: int
 ) -> bool:
     """Limited discrepancy search. True once there is a win, or if no move was left out."""
-    plan = seer.plan
+    plan = own.plan
     if board.count == rules.tiles:
         plan.chance = chance * is_won(rules, board)
         return True
     tile, moves, after = plan.stack[board.count], new_moves(), new_board()
     estimates, complete = new_estimates(), True
     list_moves(rules, board, tile, moves)
-    estimate_moves(network_at(seer.guide), rules, board, tile, moves, estimates)
+    estimate_moves(network_at(own.guide), rules, board, tile, moves, estimates)
     plan.nodes -= moves.count
     for rank in range(moves.count):
         move, estimate = take_best(estimates, moves)
@@ -126,7 +169,7 @@ def _search_line(
             return False
         plan.move[board.count] = move
         try_move(rules, board, tile, moves, move, after)
-        complete &= _search_line(seer, rules, after, chance / moves.count, strays - rank)
+        complete &= _search_line(own, rules, after, chance / moves.count, strays - rank)
         if plan.chance > 0:
             return True
     return complete

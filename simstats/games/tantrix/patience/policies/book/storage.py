@@ -2,11 +2,15 @@
 
 import io
 import lzma
+import secrets
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
+from simstats.kernel.cache import kernel_folder
 from simstats.kernel.records import Array
 
 LEAST_KEY_BITS = 40
@@ -42,6 +46,21 @@ def save_book(contents: OpeningBook, path: Path) -> None:
     ):
         np.save(file, array)
     path.write_bytes(lzma.compress(file.getvalue()))
+
+
+def cached_book(module: str, name: str, write: Callable[[], OpeningBook]) -> OpeningBook:
+    """The book that a module writes, kept beside its compiled code until its sources change."""
+    folder = kernel_folder((module,), "books")
+    if folder is None:
+        return write()
+    with suppress(OSError, lzma.LZMAError):
+        return load_book(folder / f"{name}.xz")
+    contents, unfinished = write(), folder / f"{secrets.token_hex(8)}.unfinished"
+    with suppress(OSError):
+        folder.mkdir(exist_ok=True)
+        save_book(contents, unfinished)
+        unfinished.replace(folder / f"{name}.xz")
+    return contents
 
 
 def load_book(path: Path) -> OpeningBook:

@@ -24,7 +24,11 @@ from simstats.games.tantrix.patience.policies.book.lookup import (
     look_up,
     open_book,
 )
-from simstats.games.tantrix.patience.policies.book.storage import OpeningBook, load_book
+from simstats.games.tantrix.patience.policies.book.storage import (
+    OpeningBook,
+    cached_book,
+    load_book,
+)
 from simstats.games.tantrix.patience.policies.loop.best_book import write_best_book
 from simstats.games.tantrix.patience.rules import PatienceView
 from simstats.kernel.intrinsics import pointer_to
@@ -34,8 +38,9 @@ from simstats.kernel.records import Record, field, pointer, record
 from simstats.solving.transpositions import new_table
 
 BOOKS = Path(__file__).parent / "books"
+BOOK_RULES = "tiles", "colour", "forced", "holes", "peek"
 MOST_TILES_ON_THE_SPOT = 12
-PLAYING_BYTES = 1 << 20
+PLAYING_BYTES = 1 << 24
 SOLVING_BYTES = 32  # times four for each tile
 
 
@@ -73,11 +78,22 @@ def workspace(rules: Rules) -> PerfectPlayer:
             "perfect plays with peek at 0 or 1."
             " Try planner, or clairvoyant with the whole stack in view."
         )
-    contents = _book(*(rules[name] for name in ("tiles", "colour", "forced", "holes", "peek")))
+    contents = _book(*(rules[name] for name in BOOK_RULES))
     player, search = PerfectPlayer(), new_search(rules, new_table(PLAYING_BYTES))
     open_book(player.book, contents, search.scales.rules)
     player.search = search
     return player
+
+
+def book_move(rules: Rules, view: PatienceView) -> int | None:
+    """The move of a book that ships with the package, if one has the position."""
+    settings = [rules[name] for name in BOOK_RULES]
+    if rules["tiles"] != TILES or not rules["forced"] or rules["peek"] > MOST_PEEK:
+        return None
+    book = BookIndex()
+    open_book(book, _book(*settings), view.rules)
+    index = look_up(book, view)
+    return None if index == NOT_IN_BOOK else index
 
 
 def book_path(holes: bool, peek: int) -> Path:
@@ -85,11 +101,16 @@ def book_path(holes: bool, peek: int) -> Path:
     return BOOKS / f"holes-{'allowed' if holes else 'banned'}{'-peek' if peek else ''}.xz"
 
 
+def _solve(rules: Rules) -> OpeningBook:
+    table = new_table(SOLVING_BYTES * 4 ** rules["tiles"])
+    return write_best_book(new_pool(rules, 1, table), Effort())
+
+
 @built_once
 def _book(tiles: int, colour: str, forced: bool, holes: bool, peek: int) -> OpeningBook:
     if tiles <= MOST_TILES_ON_THE_SPOT:
         rules = {"tiles": tiles, "colour": colour, "forced": forced, "holes": holes, "peek": peek}
-        return write_best_book(new_pool(rules, 1, new_table(SOLVING_BYTES * 4**tiles)), Effort())
+        return cached_book(__name__, "-".join(map(str, rules.values())), lambda: _solve(rules))
     if tiles != TILES or not forced:
         raise InputError(
             f"perfect has no opening book for these rules. It plays up to"

@@ -43,7 +43,7 @@ from simstats.games.tantrix.patience.policies.book.lookup import (
     look_up,
     open_book,
 )
-from simstats.games.tantrix.patience.policies.book.storage import OpeningBook
+from simstats.games.tantrix.patience.policies.book.storage import OpeningBook, cached_book
 from simstats.games.tantrix.patience.policies.book.writing import (
     lay_path,
     new_board,
@@ -106,7 +106,7 @@ def planner(view: PatienceView) -> int:
 
 def workspace(rules: Rules) -> Planner:
     settings = rules["tiles"], rules["colour"], rules["forced"], rules["holes"]
-    own, contents = _new_planner(*settings), _book(*settings)
+    own, contents = _new_planner(*settings), _book(*settings[:3])
     open_book(own.book, contents, own.scales.rules)
     return own
 
@@ -123,8 +123,13 @@ def _new_planner(tiles: int, colour: str, forced: bool, holes: bool) -> Planner:
 
 
 @built_once
-def _book(tiles: int, colour: str, forced: bool, holes: bool) -> OpeningBook:
-    own = _new_planner(tiles, colour, forced, holes)
+def _book(tiles: int, colour: str, forced: bool) -> OpeningBook:
+    name = f"{tiles}-{colour}-{forced}"
+    return cached_book(__name__, name, lambda: _write_book(tiles, colour, forced))
+
+
+def _write_book(tiles: int, colour: str, forced: bool) -> OpeningBook:
+    own = _new_planner(tiles, colour, forced, holes=False)
 
     def choose(paths: Array) -> Array:
         moves = no_moves(paths)
