@@ -90,6 +90,8 @@ def book_move(rules: Rules, view: PatienceView) -> int | None:
     settings = [rules[name] for name in BOOK_RULES]
     if rules["tiles"] != TILES or not rules["forced"] or rules["peek"] > MOST_PEEK:
         return None
+    if not book_path(rules["holes"], rules["peek"]).exists():
+        return None
     book = BookIndex()
     open_book(book, _book(*settings), view.rules)
     index = look_up(book, view)
