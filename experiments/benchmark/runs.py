@@ -1,8 +1,13 @@
 """What surrounds the games of a run: its checks, its workers, its start and its stop."""
 
 import inspect
+import json
+import statistics
+import subprocess
+import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,12 +21,15 @@ from simstats.simulation.workers.control import Control
 from simstats.simulation.workers.worker import Worker
 
 Rows = Iterator[tuple[str, str, str]]
-PLAIN = inspect.unwrap(examples.my_greedy)
+RUN = ("-m", "simstats", "run")
+EXAMPLES = Path(examples.__file__).parent
+PLAIN_SECONDS = 30  # with one worker
 
 
-def checks(settings: object) -> Rows:
+def checks(settings: Any) -> Rows:
     """All the checks that extending a log needs, as a share of a ten-second run."""
-    for name, policy in {"built-in": "greedy", "compiled": examples.wary, "plain": PLAIN}.items():
+    plain = inspect.unwrap(examples.my_greedy)
+    for name, policy in {"built-in": "greedy", "compiled": examples.wary, "plain": plain}.items():
         checking, running = _checking_and_running(policy)
         share = f"{checking / running:.1%} of a run of {running:.0f} s"
         yield f"checks of a {name} policy", f"{checking:.2f} s", share
@@ -37,3 +45,61 @@ def _checking_and_running(policy: Any) -> tuple[float, float]:
     if setup.users_code:
         checking += seconds(lambda: try_out(worker, Control(), 10**6))
     return checking, running
+
+
+def plain_python(settings: Any) -> Rows:
+    """Whole commands, so the start of the program and of its helper are counted in."""
+    words = [*RUN, "line-patience", "--policy", f"{EXAMPLES / 'patience.py'}:tidy"]
+    sized = _python([*words, "--workers", 1, "--time", PLAIN_SECONDS / 10, "--json"])
+    words += ["--games", 10 * json.loads(sized)["games"]]
+    two, one = ([*words, "--workers", workers] for workers in (2, 1))
+    taken, ratio = _against(two, one, min(settings.repeats, 3))
+    yield "a plain-Python policy, two workers", f"{taken:.1f} s", f"{1 / ratio:.2f} × one's speed"
+
+
+def warm_start(settings: Any) -> Rows:
+    """Runs of 1,000 games whose code is in the cache."""
+    runs = {game: [*RUN, game, "--games", 1000] for game in ("line-patience", "triominos")}
+    for game, words in runs.items():
+        taken, ratio = _against(words, ["-c", "import numba, pandas"], settings.repeats)
+        yield f"{game}, warm", f"{taken:.2f} s", f"{ratio:.2f} × importing numba and pandas"
+    own = [*runs["triominos"], "--policy", f"{EXAMPLES / 'triominos.py'}:wary"]
+    taken, ratio = _against(own, runs["triominos"], settings.repeats)
+    yield "triominos, a user's compiled policy, warm", f"{taken:.2f} s", f"{ratio:.2f} × greedy"
+
+
+def precision(settings: Any) -> Rows:
+    """The games that `--precision` takes, against those of a fixed run that is just as precise."""
+    for game, metric, wanted in [
+        ("line-patience", "win", 0.001),
+        ("triominos", "win_0", 0.005),
+        ("triominos", "rounds", 0.01),
+    ]:
+        run = partial(simstats.run, game)
+        stops = [run(precision=wanted, metric=metric, seed=seed) for seed in range(5)]
+        taken = statistics.mean(each.to_dict()["games"] for each in stops)
+        fixed = run(games=round(taken), seed=5).metrics.loc[metric]
+        reach = max(fixed["high"] - fixed["mean"], fixed["mean"] - fixed["low"])
+        ratio = f"{(wanted / reach) ** 2:.2f} × a fixed run"
+        yield f"{game}, {metric} to within {wanted}", f"{taken:,.0f} games", ratio
+
+
+def _python(words: Sequence[object]) -> bytes:
+    line = [sys.executable, *map(str, words)]
+    return subprocess.run(line, check=True, capture_output=True).stdout
+
+
+def _against(
+    words: Sequence[object], baseline: Sequence[object], repeats: int
+) -> tuple[float, float]:
+    """A command's median seconds, and its median ratio to another's, with which it takes turns."""
+    pairs = [
+        [seconds(partial(_python, each)) for each in (words, baseline)] for _ in range(repeats)
+    ]
+    return (
+        statistics.median(own for own, _ in pairs),
+        statistics.median(own / other for own, other in pairs),
+    )
+
+
+SECTIONS = checks, plain_python, warm_start, precision

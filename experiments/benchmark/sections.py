@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import simstats
+from experiments.benchmark import runs
 from experiments.benchmark.measuring import (
     Rate,
     command,
@@ -187,5 +188,6 @@ def solvers(settings: Settings) -> Rows:
 
 
 SECTIONS = {
-    each.__name__: each for each in (speed, policies, memory, starting, evaluations, solvers)
+    each.__name__: each
+    for each in (speed, policies, memory, starting, evaluations, solvers, *runs.SECTIONS)
 }

@@ -10,7 +10,6 @@ from simstats.errors import InputError
 from simstats.logs.folders import stray_warnings
 from simstats.logs.parts import deals_stored
 from simstats.logs.writing import LogWriter, check_folder, open_log
-from simstats.plugins.fingerprints import state_hash
 from simstats.progress import Reporter
 from simstats.simulation.batching import most_deals_in_detail
 from simstats.simulation.checks import Trial, stale_reason, try_out
@@ -18,7 +17,7 @@ from simstats.simulation.dispatch import Finished, Run
 from simstats.simulation.setup import Setup
 from simstats.simulation.stopping import Goal
 from simstats.simulation.watch import Watch
-from simstats.simulation.workers.processes import START_SECONDS, add_helpers
+from simstats.simulation.workers.processes import Sharing
 from simstats.simulation.workers.remote import Shipment
 from simstats.simulation.workers.threads import Pool, ThreadPool
 
@@ -62,8 +61,7 @@ def simulate(
         log = stack.enter_context(open_log(folder, manifest)) if folder else None
         watch = stack.enter_context(Watch.over(setup, goal, resources.reporter, title))
         threads = stack.enter_context(closing(ThreadPool(setup, resources.workers, bool(log))))
-        may_share = setup.has_plain_python and resources.workers > 1 and not resources.scheduler
-        trial, state = Trial(), state_hash(setup.users_code) if may_share else None
+        trial, sharing = Trial(), Sharing(setup, resources.workers, resources.reporter)
         if setup.users_code or resources.scheduler:
             trial = watch.result_of(threads.start(partial(try_out, deals=goal.deals)))
         notes = _prepare_log(log, if_stale, threads, watch) if log else []
@@ -74,15 +72,9 @@ def simulate(
         pool: Pool = threads
         if resources.scheduler:
             pool = cluster.ClusterPool(client, Shipment.of(setup, trial.rows, bool(log)))
-        elif may_share and trial.rows:
-            stored = deals_stored(manifest, log.parts) if log else 0
-            seconds = min(goal.seconds, (goal.deals - stored) * trial.seconds_a_deal)
-            if state == state_hash(setup.users_code):
-                add_helpers(
-                    threads, setup, trial.rows, resources.workers - 1, seconds, resources.reporter
-                )
-            elif seconds > START_SECONDS:  # in other processes, what it notes down would be lost
-                resources.reporter.say("Your code changes its own data, so the run uses one core.")
+        else:
+            left = goal.deals - (deals_stored(manifest, log.parts) if log else 0)
+            sharing.add_helpers(threads, trial.rows, min(goal.seconds, left * trial.seconds_a_deal))
         finished = Run(setup, goal, pool, log, watch, most).to_the_end()
     finished.notes[:0] = notes
     finished.warnings = manifest.warnings + (stray_warnings(folder, manifest) if folder else [])

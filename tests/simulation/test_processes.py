@@ -63,7 +63,7 @@ def test_a_helper_that_is_stuck_is_named_and_ended(tmp_path, monkeypatch):
 
 
 def test_a_policy_that_takes_notes_or_cannot_be_sent_stays_at_home(monkeypatch, capsys):
-    monkeypatch.setattr(processes, "Helpers", lambda *_: pytest.fail("a helper was called"))
+    monkeypatch.setattr(processes, "_take", lambda: pytest.fail("a helper was called"))
     notes, stream = [], (0 for _ in range(1))
     run(lambda view: notes.append(view.tile) or 0, games=100)
     assert len(notes) > 1000

@@ -13,11 +13,13 @@ import subprocess
 import sys
 import threading
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from simstats.errors import InputError
 from simstats.logs.parts import Columns, Part
+from simstats.plugins.fingerprints import state_hash
 from simstats.progress import Reporter
 from simstats.simulation.setup import Setup
 from simstats.simulation.workers import helper
@@ -27,6 +29,7 @@ from simstats.simulation.workers.threads import ThreadPool, ThreadTask, Unable
 from simstats.simulation.workers.worker import Outcome
 
 START_SECONDS = 1.5  # the work that makes one more process worth starting
+PROCESS_BYTES = 200 * 10**6
 IDLE_SECONDS = 30  # that one is kept for the next run, as in a comparison
 _idle: dict["Helper", threading.Timer] = {}
 _lock = threading.Lock()
@@ -84,48 +87,58 @@ class Helper:
             pass
 
 
-class Helpers:
-    """The processes that share the batches of a pool's one thread."""
+class Sharing:
+    """The helpers of one run. It is made before any game is played, to see what those change."""
 
-    def __init__(self, pool: ThreadPool, shipment: Shipment, reporter: Reporter) -> None:
-        self._pool, self._shipment, self._reporter = pool, shipment, reporter
+    def __init__(self, setup: Setup, workers: int, reporter: Reporter) -> None:
+        self._setup, self._reporter = setup, reporter
+        self._most = workers - 1 if setup.has_plain_python else 0
+        self._state = state_hash(setup.users_code) if self._most else None
         self._has_complained = False
 
-    def serve(self, process: Helper | None) -> None:
+    def add_helpers(self, pool: ThreadPool, rows: Columns, seconds: float) -> None:
+        """Give a pool the processes that are at hand, or worth starting for `seconds` of work.
+
+        `rows` are those of the first deals. There are none if they could not be repeated.
+        """
+        wanted = int(min(self._most, seconds / START_SECONDS))
+        if not (rows and self._most and (wanted or _idle)):
+            return
+        try:
+            if self._state != state_hash(self._setup.users_code):
+                raise InputError("Your code changes its own data.")  # elsewhere, that would be lost
+            shipment = Shipment.of(self._setup, rows, pool.keep)
+        except InputError as error:
+            if wanted:
+                self._reporter.say(f"{error} The run uses one core.")
+            return
+        wanted = min(wanted, _room_for(shipment))
+        for number in range(self._most):
+            if (process := _take()) or number < wanted:
+                job = partial(self._serve, pool, shipment, process)
+                threading.Thread(target=job, daemon=True).start()
+
+    def _serve(self, pool: ThreadPool, shipment: Shipment, process: Helper | None) -> None:
         """Play batches in a process, which is started if none is given, until the run ends."""
         try:
-            process = ready = process or Helper()
-            ready.play(self._shipment, Part(0, 0), None)  # unpacks, and replays the first deals
-            self._pool.lend(lambda part, task: ready.play(self._shipment, part, task))
+            process = process or Helper()
+            process.play(shipment, Part(0, 0), None)  # unpacks, and replays the first deals
+            pool.lend(partial(process.play, shipment))
         except (Unable, OSError) as error:
             if process:
                 process.end()
-            if str(error) and not (self._has_complained or self._pool.is_closed):
+            if str(error) and not (self._has_complained or pool.is_closed):
                 self._has_complained = True
                 self._reporter.say(f"The run goes on with fewer cores: a helper process {error}.")
         else:
-            _keep(ready)
+            _keep(process)
 
 
-def add_helpers(
-    pool: ThreadPool, setup: Setup, rows: Columns, most: int, seconds: float, reporter: Reporter
-) -> None:
-    """Give a pool as many processes as are at hand, or worth starting for `seconds` of work."""
-    helpers: list[Helper | None] = []
-    while len(helpers) < most and (kept := _take()):
-        helpers.append(kept)
-    helpers += [None] * (int(min(most, seconds / START_SECONDS)) - len(helpers))
-    if not helpers:
-        return
-    try:
-        team = Helpers(pool, Shipment.of(setup, rows, pool.keep), reporter)
-    except InputError as error:
-        reporter.say(f"{error} The run uses one core.")
-        for each in filter(None, helpers):
-            _keep(each)
-        return
-    for process in helpers:
-        threading.Thread(target=team.serve, args=[process], daemon=True).start()
+def _room_for(shipment: Shipment) -> int:
+    """How many more processes fit in half of the memory that is free."""
+    import psutil
+
+    return psutil.virtual_memory().available // 2 // (PROCESS_BYTES + 3 * len(shipment.packed))
 
 
 def _keep(process: Helper) -> None:
