@@ -29,7 +29,7 @@ from simstats.simulation.workers.threads import ThreadPool, ThreadTask, Unable
 from simstats.simulation.workers.worker import Outcome
 
 START_SECONDS = 1.5  # the work that makes one more process worth starting
-PROCESS_BYTES = 200 * 10**6
+PROCESS_BYTES = 300 * 10**6
 IDLE_SECONDS = 30  # that one is kept for the next run, as in a comparison
 _idle: dict["Helper", threading.Timer] = {}
 _lock = threading.Lock()
