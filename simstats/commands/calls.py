@@ -11,6 +11,7 @@ from simstats.commands.advise import advise
 from simstats.commands.answers import score, solve
 from simstats.commands.arguments import Count
 from simstats.commands.replay import replay
+from simstats.commands.review import review
 from simstats.errors import InputError
 from simstats.exhibits import Exhibit
 from simstats.inputs.values import match_name
@@ -20,7 +21,7 @@ from simstats.studies.study_file import SectionText, StudyText
 
 # Any command that answers with one exhibit may be added.
 COMMANDS: dict[str, Callable[..., Result]] = {
-    each.__name__: each for each in (advise, replay, score, solve)
+    each.__name__: each for each in (advise, replay, review, score, solve)
 }
 THE_STUDYS = {"out", "workers", "scheduler", "progress"}  # arguments that a section cannot give
 SECTION_KEYS = {"title", "text", "command", "arguments"}
@@ -51,7 +52,7 @@ class Call:
 
 
 def plan_call(study: StudyText, section: SectionText, games: Count, base: Path, place: str) -> Call:
-    """A section's command. It inherits the study's `game` and `seed`, and a trial's `games`."""
+    """A section's command. It inherits the study's `game` and `seed`, and a trial replaces `games`."""
     if others := section.model_fields_set - SECTION_KEYS:
         raise InputError(
             f"A section with a command takes no '{min(others)}'. Put it in 'arguments'."
@@ -65,7 +66,7 @@ def plan_call(study: StudyText, section: SectionText, games: Count, base: Path, 
     }
     inherited = {"game": study.game, "seed": study.seed}
     arguments = {key: value for key, value in inherited.items() if value and key in known} | given
-    if games is not None and "games" in known:
+    if games is not None and "games" in arguments:
         arguments["games"] = games
     for key in known:
         if parameters[key].default is inspect.Parameter.empty and key not in arguments:

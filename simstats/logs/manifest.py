@@ -26,6 +26,8 @@ class Column(BaseModel):
     category: bool = False
     meaning: str = ""
     divisor: int = Field(default=1, ge=1)
+    says: str = ""
+    aspect: str | None = None
     formula: str = ""  # if set, the metric is not stored but worked out from those before it
     policy: str = ""  # set for a formula that gives one policy's result at a mixed table
     source: str = ""  # where a user's function over the moves was found; never loaded from here
@@ -80,6 +82,7 @@ class Manifest(Document):
     package_version: str
     game: str
     game_code: GameEntry | None = None
+    noun: tuple[str, str] = ("game", "games")
     edition: str | None = None
     rules: dict[str, Any]
     implied: list[str] = Field(default_factory=list)  # options that the fingerprint leaves out

@@ -15,7 +15,7 @@ import pandas as pd
 
 from simstats.exhibits import Exhibit, Plot, Table
 from simstats.inputs.files import user_path
-from simstats.reporting.analysis.cases import Case, Sampled, metrics_frame, with_swept_values
+from simstats.reporting.analysis.cases import Case, metrics_frame, with_swept_values
 from simstats.reporting.analysis.differences import difference_data
 from simstats.reporting.render.folder import replace_report, report_folder
 from simstats.reporting.render.names import PAGE, file_names
@@ -57,18 +57,14 @@ class Result:
     @cached_property
     def warnings(self) -> list[str]:
         """What a reader must know before trusting the numbers."""
-        exhibits = (each for section in self._sections for each in section.exhibit.with_parts())
-        warnings = list(dict.fromkeys(text for each in exhibits for text in each.warnings))
-        for section in self._sections:
-            places: dict[str, list[str]] = {}  # what holds for several cases is said once
-            for case in section.cases:
-                for warning in case.warnings(section.shown) if isinstance(case, Sampled) else ():
-                    places.setdefault(warning, []).append(case.label)
-            for warning, labels in places.items():
-                where = [section.title] * (len(self._sections) > 1)
-                where += ["; ".join(labels)] * (len(section.cases) > 1)
-                warnings.append(f"{', '.join(where)}: {warning}" if where else warning)
-        return warnings
+        return list(self._section_warnings)
+
+    @cached_property
+    def _section_warnings(self) -> list[str]:
+        """The warnings that a page gives in their own sections, each with its place."""
+        is_placed = len(self._sections) > 1
+        warnings = (each for section in self._sections for each in section.warnings(is_placed))
+        return list(dict.fromkeys(warnings))
 
     @property
     def metrics(self) -> pd.DataFrame:
@@ -132,7 +128,7 @@ class Result:
             self.title,
             self._sections[0].exhibit.question * self._is_titled_by_command,
             self._intro,
-            self.warnings,
+            [each for each in self.warnings if each not in self._section_warnings],
             self._blocks,
             self._appendix,
             provenance.setup_notes(self._cases),

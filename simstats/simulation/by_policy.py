@@ -82,7 +82,8 @@ def _label(metric: Metric, who: str) -> str:
 
 
 def _column(metric: Metric, name: str, label: str, **details: Any) -> Column:
-    return Column.model_validate(vars(metric) | {"name": name, "label": label} | details)
+    own = {"name": name, "label": label, "says": "", "aspect": None}  # those are about a seat
+    return Column.model_validate(vars(metric) | own | details)
 
 
 def _mean(names: Sequence[str]) -> str:

@@ -79,6 +79,7 @@ def make_setup(
         package_version=__version__,
         game=game.name,
         game_code=game_entry(game),
+        noun=game.noun,
         edition=edition,
         rules=json.loads(json.dumps(rules)),
         implied=implied_options(game, rules),

@@ -16,7 +16,7 @@ games = "2k"
 title = "Ladder"
 set = { tiles = 5 }
 metrics = ["win"]
-findings = ["Best {perfect: win}, greedy {greedy: win}, a gain of {greedy: win: change}."]
+findings = ["Best {perfect: win: interval}, greedy {greedy: win}, a gain of {greedy: win: change}."]
 [[section.case]]
 policy = "random"
 [[section.case]]

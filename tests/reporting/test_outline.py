@@ -12,6 +12,7 @@ from simstats.reporting.analysis import examples
 from simstats.reporting.figures import curves, estimates
 from simstats.stats.intervals import Estimate
 from simstats.style import NARROW_WIDTH, WIDTH, new_figure, styled
+from tests.reporting.made_up import case, section
 from tests.support import cli
 
 STUDY = """
@@ -150,3 +151,16 @@ def test_a_game_that_cannot_be_played_here_costs_only_its_picture(monkeypatch):
     monkeypatch.setattr(examples, "Worker", refuse)
     (axes,) = next(iter(result._plots.values())).draw().axes
     assert axes.texts[-1].get_text() == "No book."
+
+
+def test_a_warning_stands_once_in_the_section_that_it_concerns():
+    doubtful = case("doubtful")
+    doubtful.notes.append("Beware.")
+    sections = [section(case("a"), title="Sound"), section(doubtful, title="Shaky")]
+    for each in sections:
+        each.exhibit = Exhibit([f"{each.title} claim."])
+    result = simstats.Result("Title", sections, {})
+    result.warnings.append("Of the whole.")
+    assert result.warnings[-2:] == ["Shaky: Beware.", "Of the whole."]
+    order = re.findall(r"\w+ claim|Beware|Of the whole", result._repr_html_())
+    assert order == ["Sound claim", "Of the whole", "Shaky claim", "Beware"]

@@ -202,3 +202,9 @@ def test_values_that_clearly_differ_never_look_alike_and_rough_odds_say_so():
     close = [Estimate(mean, 0.5, mean - 1, mean + 1) for mean in (115.6, 115.9)]
     assert side_by_side(close, rate=False, apart=True) == ["115.6", "115.9"]
     assert odds(Estimate(6e-6, 1e-6, 4e-6, 8e-6)) == "about 1 in 200,000"
+
+
+def test_a_log_carries_the_words_of_a_game_that_is_not_built_in():
+    made = case("greedy", opener_win=share(0.6))
+    made.manifest.game = "elsewhere"
+    assert findings(made)[0].startswith("With greedy play, the opener wins 60% of matches")

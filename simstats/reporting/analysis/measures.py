@@ -15,10 +15,8 @@ PER_SEAT = re.compile(r"(.+?)(_policy)?_(\d)")
 
 
 class Measure(Column):
-    """A logged metric with its game's words for it, which no log stores."""
+    """A logged metric with all that it takes to tell of it."""
 
-    says: str = ""
-    aspect: Aspect | None = None
     noun: tuple[str, str] = ("game", "games")
 
     @property
@@ -26,7 +24,7 @@ class Measure(Column):
         """Its aspect's place among them all, from 0. A metric that the user defined comes first."""
         if self.is_users:
             return -1
-        return ASPECTS.index(self.aspect) if self.aspect else len(ASPECTS)
+        return ASPECTS.index(self.aspect) if self.aspect in ASPECTS else len(ASPECTS)
 
     @property
     def is_share(self) -> bool:
@@ -40,20 +38,25 @@ class Measure(Column):
 
 
 def measures_of(manifest: Manifest) -> dict[str, Measure]:
-    """A log's metrics by name, but for categories. Wins need no words from the game."""
+    """A log's metrics by name, but for categories.
+
+    A built-in game's present words replace the stored ones, which an early log lacks.
+    """
     game, declared = all_games().get(manifest.game), dict[str, Metric]()
-    if game:
+    if game and not manifest.game_code:
         rules = {option.name: option.default for option in game.options} | manifest.rules
         declared = {metric.name: metric for metric in game.metrics(rules)}
-    has_fairness = any(each.aspect == "fairness" for each in declared.values())
-    measures = {}
+    has_fairness = any(
+        each.aspect == "fairness" for each in (*declared.values(), *manifest.metrics)
+    )
+    measures, noun = {}, game.noun if game and declared else manifest.noun
     for column in manifest.metrics:
-        measure = Measure(**column.model_dump())
-        measure.noun = game.noun if game else measure.noun
+        measure = Measure(**column.model_dump(), noun=noun)
         if (metric := declared.get(column.name)) is not None:
             measure.says, measure.aspect = metric.says, metric.aspect
         found = PER_SEAT.fullmatch(column.name)
-        if found and found[1] == "win" and column.rate and not measure.says:
+        is_wins = column.rate and not (measure.says or column.is_users)
+        if is_wins and found and found[1] == "win" and int(found[3]) < len(manifest.policies):
             _describe_wins(measure, manifest, int(found[3]), bool(found[2]), has_fairness)
         if not column.category:
             measures[column.name] = measure
@@ -65,13 +68,13 @@ def _describe_wins(
 ) -> None:
     labels = [policy.label for policy in manifest.policies]
     if is_rotated:
-        measure.says, measure.aspect = f"{measure.label} {{}}", "skill"
-    elif len(set(labels)) > 1 and manifest.rotations == 1 and seat < len(labels):
+        measure.says, measure.aspect = f"{labels[seat]} wins {{}}", "skill"
+    elif len(set(labels)) > 1 and manifest.rotations == 1:
         measure.label = f"{labels[seat]} in seat {seat} wins"
         measure.says, measure.aspect = f"{measure.label} {{}}", "skill"
     else:
         measure.says = f"seat {seat} wins {{}}"
-        measure.aspect = None if has_fairness else "fairness"
+        measure.aspect = measure.aspect or (None if has_fairness else "fairness")
 
 
 def common(versions: Sequence[Measure]) -> Measure:

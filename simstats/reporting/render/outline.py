@@ -22,13 +22,17 @@ class Block:
     text: str = ""  # the author's
     terms: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
 
 def outline(sections: Sequence[Section], answer: str = "") -> list[Block]:
     """A block for each section, or for each part of a lone one. `answer` is the author's own."""
     if len(sections) == 1:
         (only,) = sections
-        sections = [only, *(Section("", "", part) for part in only.exhibit.parts)]
+        sections = [
+            only,
+            *(Section("", "", replace(part, warnings=[])) for part in only.exhibit.parts),
+        ]
     else:
         sections = [replace(each, exhibit=_with_parts_folded(each.exhibit)) for each in sections]
     blocks: list[Block] = []
@@ -50,6 +54,7 @@ def outline(sections: Sequence[Section], answer: str = "") -> list[Block]:
                 section.text,
                 dict(term for term in exhibit.terms.items() if term not in explained),
                 exhibit.notes,
+                section.warnings(),
             )
         )
     return blocks

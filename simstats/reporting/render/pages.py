@@ -31,7 +31,7 @@ class Report:
     title: str
     question: str
     intro: str
-    warnings: Sequence[str]
+    warnings: Sequence[str]  # those of no one section
     blocks: Sequence[Block]
     appendix: Sequence[tuple[str, Plot | Table]]  # each with its section's title
     setup_notes: Sequence[str]

@@ -75,7 +75,7 @@ def _scorecard(
     if illustrated and [each.aspect for each in measures] == ["success"]:
         wins = (first_game(case, won=True) for case in cases if isinstance(case, Sampled))
         if won := next(filter(None, wins), None):
-            title = f"A {measures[0].noun[0]} that {won.setup.manifest.policy_label} won"
+            title = f"A won {measures[0].noun[0]}"
             picture = partial(playthroughs.draw_game, lambda: won.playthrough, title)
     labels = [case.label for case in cases]
     draw = partial(estimates.dots, labels, panels, log=log, baselines=baselines, picture=picture)

@@ -36,6 +36,18 @@ class Section:
     shown: Sequence[str] = ()  # the names of the metrics that it is about
     changes: Sequence[Change] = ()
 
+    def warnings(self, is_placed: bool = False) -> list[str]:
+        """What a reader must know before trusting it. If `is_placed`, cases come with its title."""
+        warnings = [text for exhibit in self.exhibit.with_parts() for text in exhibit.warnings]
+        labels: dict[str, list[str]] = {}  # what holds for several cases is said once
+        for case in self.cases:
+            for warning in case.warnings(self.shown) if isinstance(case, Sampled) else ():
+                labels.setdefault(warning, []).append(case.label)
+        for warning, which in labels.items():
+            where = [self.title] * is_placed + ["; ".join(which)] * (len(self.cases) > 1)
+            warnings.append(f"{', '.join(where)}: {warning}" if where else warning)
+        return list(dict.fromkeys(warnings))
+
     def data(self) -> dict[str, Any]:
         """The section as `--json` prints it."""
         cases = {case: case.data() for case in self.cases}

@@ -10,7 +10,7 @@ import pandas as pd
 from simstats.errors import InputError, quote
 from simstats.exhibits import Table
 from simstats.inputs.values import match_name, plain
-from simstats.reporting.analysis.cases import Case, Exact, Sampled
+from simstats.reporting.analysis.cases import Case, Sampled
 from simstats.reporting.analysis.changes import Change
 from simstats.reporting.analysis.differences import differences_from
 from simstats.reporting.sections.phrases import caveat
@@ -75,7 +75,7 @@ def worded(
         quoted[label, measure.label] = case.words(name)
         if form == "odds" and measure.rate and 0 < estimate.mean <= COMMONEST_AS_ODDS:
             return odds(estimate)
-        if form == "interval" or (isinstance(case, Exact) and not form):
+        if form == "interval":
             return case.words(name)
         return rounded(estimate, rate=measure.rate)
 
