@@ -52,7 +52,7 @@ class Call:
 
 
 def plan_call(study: StudyText, section: SectionText, games: Count, base: Path, place: str) -> Call:
-    """A section's command. It inherits the study's `game` and `seed`, and a trial replaces `games`."""
+    """A section's command, with the study's `game` and `seed`. A trial replaces its `games`."""
     if others := section.model_fields_set - SECTION_KEYS:
         raise InputError(
             f"A section with a command takes no '{min(others)}'. Put it in 'arguments'."
@@ -64,7 +64,7 @@ def plan_call(study: StudyText, section: SectionText, games: Count, base: Path, 
         match_name(f"argument of {name}", key, known): value
         for key, value in section.arguments.items()
     }
-    inherited = {"game": study.game, "seed": study.seed}
+    inherited = {"source" if "source" in known else "game": study.game, "seed": study.seed}
     arguments = {key: value for key, value in inherited.items() if value and key in known} | given
     if games is not None and "games" in arguments:
         arguments["games"] = games

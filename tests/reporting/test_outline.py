@@ -101,7 +101,7 @@ def test_a_command_fills_a_section_and_the_report_is_made_again_from_the_folder(
     [
         ("Replay", "replai", "section 2: Unknown command 'replai'"),
         ("index = 3", "out = 'x'", "section 2: Unknown argument of replay 'out'"),
-        ("index = 3, ", "", "section 2: The command replay needs 'index'"),
+        ("index = 3, ", "", "section 2: Give the game.s index"),
         ("index = 3", "index = -3", "section 2: The game's index must be"),
         ('title = "One deal"', "games = 3", "takes no 'games'"),
         ("{3: greedy", "{2: greedy", "answer: Unknown case '2: greedy'"),
