@@ -12,9 +12,10 @@ from simstats.game.options import parse_settings
 from simstats.inputs.files import AUTOMATIC, user_path
 from simstats.inputs.notices import collecting_notices
 from simstats.inputs.values import plain, whole_number
+from simstats.plugins.functions import has_parameters
 from simstats.progress import Reporter
 from simstats.reporting.result import Result
-from simstats.simulation.players import Seating, find_players, has_parameters
+from simstats.simulation.players import Seating, find_players
 from simstats.simulation.rulebook import RulesSource, find_rulebook
 from simstats.simulation.runner import Resources
 from simstats.simulation.setup import Setup, make_setup

@@ -67,7 +67,7 @@ def _describe(game: Game) -> dict[str, Any]:
 
 def _exhibit(game: dict[str, Any], *, metrics: bool) -> Exhibit:
     def default(option: dict[str, Any]) -> str:
-        return "none" if option["default"] in (None, {}) else setting_text(option["default"])
+        return "none" if option["default"] in (None, {}, []) else setting_text(option["default"])
 
     options = [
         (name, default(each), each["values"], each["meaning"])

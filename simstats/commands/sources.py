@@ -8,7 +8,9 @@ from typing import Any
 
 from simstats.commands.arguments import Place, Settings, setup_from
 from simstats.errors import InputError
+from simstats.game.options import parse_settings
 from simstats.game.outside.loading import GameSource, load_game, names_a_game
+from simstats.game.registry import find_game
 from simstats.inputs.files import user_path
 from simstats.inputs.values import whole_number
 from simstats.logs.collection import INDEX
@@ -17,7 +19,7 @@ from simstats.logs.parts import Columns, Part, deals_stored, list_parts, read_pa
 from simstats.logs.reading import read_manifest
 from simstats.simulation.logged import logged_setup
 from simstats.simulation.players import Seating
-from simstats.simulation.rulebook import RulesSource
+from simstats.simulation.rulebook import RulesSource, find_rulebook
 from simstats.simulation.setup import Setup
 from simstats.simulation.stopping import MOST_DEALS
 
@@ -82,16 +84,20 @@ def find_games(
             raise InputError("--game is for a log, and here a game is named already.")
         found = load_game(source if isinstance(source, type) else str(source))
         return Games(setup_from(found, rules, settings, policy, **given))
-    if rules or settings or given:
-        raise InputError("A logged game is replayed under its log's rules, seed and method.")
     folder = user_path(source)
     if (folder / INDEX).exists():
         cases = ", ".join(sorted(path.parent.name for path in folder.glob(f"*/{MANIFEST}"))[:8])
         raise InputError(f"{folder} holds several logs. Name the folder of one of them: {cases}.")
     stored = read_manifest(folder)
+    if given or ((rules or settings) and not stored.code):
+        raise InputError("A logged game is replayed under its log's rules, seed and method.")
+    outside, options = load_game(game) if game else None, {}
+    if rules or settings:  # they give the user's code again
+        found = outside or find_game(stored.game)
+        options = find_rulebook(found, rules).changes | parse_settings(
+            found.options, settings or {}
+        )
     deals = deals_stored(stored, list_parts(folder))
     # A game that a policy failed in is wanted but not stored, and is the one most worth replaying.
     count = max(deals * stored.rotations, stored.games_wanted or (deals + 1) * stored.rotations)
-    return Games(
-        logged_setup(stored, policy, load_game(game) if game else None), folder, deals, count - 1
-    )
+    return Games(logged_setup(stored, policy, outside, options), folder, deals, count - 1)

@@ -7,6 +7,7 @@ from typing import Any
 from simstats.commands.arguments import Settings, with_shortcuts
 from simstats.commands.positions import rules_for
 from simstats.errors import InputError, unknown
+from simstats.game.code import NamedCode, code_of, with_values
 from simstats.game.contract import Game
 from simstats.game.engine import Engine
 from simstats.game.outside.loading import load_game
@@ -46,11 +47,12 @@ def start(
         raise unknown(f"part of a {found.name} position", part, found.position_parts)
     resolved = rules_for(found, rules, with_shortcuts(set, players=players), position)
     index = whole_number("index", index, 0, LARGEST_SEED)
-    return dealt(_engine_for(found, json.dumps(resolved)), seed, index, position)
+    code = tuple((option, NamedCode(each)) for option, each in code_of(resolved).items())
+    return dealt(_engine_for(found, json.dumps(resolved), code), seed, index, position)
 
 
 @lru_cache(maxsize=32)
-def _engine_for(game: Game, rules_text: str) -> Engine:
-    rules = json.loads(rules_text)
+def _engine_for(game: Game, rules_text: str, code: tuple[tuple[str, NamedCode], ...]) -> Engine:
+    rules = with_values(json.loads(rules_text), dict(code))
     game.check(rules, [game.default_policy], "plain")
     return Engine(game, rules)

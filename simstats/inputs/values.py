@@ -78,6 +78,8 @@ def setting_text(value: object) -> str:
     """A value as `--set` reads it."""
     if isinstance(value, list):
         return ",".join(map(setting_text, value))
+    if value is None:
+        return "none"
     return value if isinstance(value, str) else json.dumps(value)
 
 

@@ -6,7 +6,9 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, StringConstraints
 
+from simstats.game.code import with_values
 from simstats.logs.documents import Document
+from simstats.plugins.functions import call_text
 from simstats.stats.intervals import ALPHA
 
 MANIFEST = "_manifest.json"
@@ -40,7 +42,7 @@ class Column(BaseModel):
 
 
 class PolicyEntry(BaseModel):
-    """The policy in one seat."""
+    """The policy in one seat, or a user's function that an option names."""
 
     name: str
     version: int = 1  # a built-in policy's
@@ -52,7 +54,7 @@ class PolicyEntry(BaseModel):
     @property
     def call(self) -> str:
         """The name with its parameters."""
-        return self.name + self._arguments()
+        return call_text(self.name, self.parameters)
 
     @property
     def label(self) -> str:
@@ -61,11 +63,7 @@ class PolicyEntry(BaseModel):
     @property
     def as_typed(self) -> str:
         """What `--policy` takes."""
-        return (self.source or self.name) + self._arguments()
-
-    def _arguments(self) -> str:
-        text = ", ".join(f"{key}={value!r}" for key, value in self.parameters.items())
-        return f"({text})" if text else ""
+        return call_text(self.source or self.name, self.parameters)
 
 
 class GameEntry(BaseModel):
@@ -86,6 +84,7 @@ class Manifest(Document):
     edition: str | None = None
     rules: dict[str, Any]
     implied: list[str] = Field(default_factory=list)  # options that the fingerprint leaves out
+    code: dict[str, PolicyEntry] = Field(default_factory=dict)  # by the option that names it
     rules_version: int
     method: str
     policies: list[PolicyEntry] = Field(min_length=1)  # one a seat
@@ -105,7 +104,8 @@ class Manifest(Document):
     @property
     def source_hashes(self) -> frozenset[str]:
         """Those of the user's code that decides the rows."""
-        hashes = [each.source_hash for each in (self.game_code, *self.policies) if each]
+        entries = self.game_code, *self.policies, *self.code.values()
+        hashes = [each.source_hash for each in entries if each]
         return frozenset(filter(None, hashes + [each.source_hash for each in self.metrics]))
 
     @property
@@ -119,7 +119,7 @@ class Manifest(Document):
         if self.unrepeatable is None:
             return []
         users = [f"the game {self.game}"] * bool(self.game_code)
-        users += [each.label for each in self.policies if each.source_hash]
+        users += [each.label for each in (*self.policies, *self.code.values()) if each.source_hash]
         users += [f"the metric {each.name}" for each in self.metrics if each.source_hash]
         names = " or ".join(dict.fromkeys(users))
         return [
@@ -135,6 +135,7 @@ class Manifest(Document):
         Stored parts carry its hash. So a key that is added must be absent at its default.
         """
         versions = [policy.version for policy in self.policies]
+        calls = {option: each.call for option, each in self.code.items()}  # wherever the file is
         return {
             "game": self.game,
             **({"game source hash": self.game_code.source_hash} if self.game_code else {}),
@@ -143,9 +144,10 @@ class Manifest(Document):
             "method": self.method,
             **{
                 f"option {name}": value
-                for name, value in self.rules.items()
+                for name, value in with_values(self.rules, calls).items()
                 if name not in self.implied
             },
+            **{f"source of {option}": each.source_hash for option, each in self.code.items()},
             "policy": [policy.call for policy in self.policies],
             "policy source hash": [policy.source_hash for policy in self.policies],
             **({"policy version": versions} if set(versions) != {1} else {}),
@@ -174,6 +176,8 @@ class Manifest(Document):
                     return (
                         f"the {key.split()[0]}'s source has changed, or a value that it reads has"
                     )
+                if key.startswith("source of ") and key in ours and key in theirs:
+                    return f"the {key} has changed, or a value that it reads has"
                 if key.startswith("metric "):
                     change = "has changed" if key in ours else "is not given"
                     change = change if key in theirs else "is new to it"

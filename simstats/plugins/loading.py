@@ -119,6 +119,7 @@ def compile_failure(error: Exception, record: str) -> str:
     text = re.sub(r"\x1b\[[\d;]*m", "", str(error))
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     cause = next((line for line in lines if not line.startswith("Failed in")), text)
-    cause = re.sub(r"(of type |in record with fields )?(Record\(|\[').*", record, cause)[:200]
+    spelt_out = r"(of type |in record with fields )?(Record\(|\['|[A-Z]\w+\(int64, ).*"
+    cause = re.sub(spelt_out, record, cause)[:200]
     place = re.search(r'File "(.+?)", line (\d+)', text)
     return cause.rstrip(".:") + (f" ({place[1]}, line {place[2]})." if place else ".")

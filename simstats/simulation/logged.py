@@ -1,19 +1,25 @@
 """A stored log's set-up, made ready to play again."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from typing import Any, NoReturn
 
 from simstats.errors import InputError, quote
+from simstats.game.code import code_of, with_code
 from simstats.game.contract import Game
-from simstats.game.options import parse_settings
+from simstats.game.options import Rules, parse_settings
 from simstats.game.registry import find_game
 from simstats.inputs.values import match_name
 from simstats.logs.manifest import Manifest, PolicyEntry
+from simstats.plugins.functions import UsersFunction
 from simstats.simulation.players import Player, Seating, find_players
 from simstats.simulation.rulebook import Rulebook
 from simstats.simulation.setup import Setup, make_setup
 
 
-def logged_setup(stored: Manifest, policy: Seating = None, game: Game | None = None) -> Setup:
+def logged_setup(
+    stored: Manifest, policy: Seating = None, game: Game | None = None, given: Rules | None = None
+) -> Setup:
     """The set-up, checked like any other input. It loads no code: users give theirs again."""
     game = _logged_game(stored, game)
     if stored.rules_version != game.rules_version:
@@ -21,10 +27,10 @@ def logged_setup(stored: Manifest, policy: Seating = None, game: Game | None = N
             f"The log was played under version {stored.rules_version} of the rules, and this is "
             f"version {game.rules_version}. Replay it with simstats {stored.package_version}."
         )
-    rules = Rulebook("", None, {}).resolve(game, parse_settings(game.options, stored.rules))
-    given = [] if policy is None else find_players(game, policy)
-    players = [_logged_player(game, entry, given) for entry in stored.policies]
-    if strangers := {each.entry.name for each in given} - {each.name for each in stored.policies}:
+    rules = _logged_rules(game, stored, given or {})
+    named = [] if policy is None else find_players(game, policy)
+    players = [_logged_player(game, entry, named) for entry in stored.policies]
+    if strangers := {each.entry.name for each in named} - {each.name for each in stored.policies}:
         raise InputError(f"The log was played by {stored.policy_label}, not by {min(strangers)}.")
     return make_setup(
         game,
@@ -53,6 +59,40 @@ def _logged_game(stored: Manifest, given: Game | None) -> Game:
             "same way: its hash differs."
         )
     return game
+
+
+def _logged_rules(game: Game, stored: Manifest, given: Rules) -> dict[str, Any]:
+    offered = code_of(given)
+    code = {
+        option: _logged_function(option, entry, offered.values())
+        for option, entry in stored.code.items()
+    }
+    settings = parse_settings(game.options, with_code(stored.rules, code), find_code=_refuse_code)
+    rules = Rulebook("", None, {}).resolve(game, settings)
+    settled = Rulebook("", None, rules).resolve(game, given)
+    for name in given.keys() - {option.partition(".")[0] for option in offered}:
+        if settled[name] != rules[name]:
+            raise InputError(f"A logged game is replayed under its log's rules, also for {name}.")
+    return rules
+
+
+def _logged_function(
+    option: str, entry: PolicyEntry, offered: Collection[UsersFunction]
+) -> UsersFunction:
+    namesakes = [each for each in offered if each.name == entry.name]
+    if not namesakes:
+        raise InputError(
+            f"The log was played with the {option} {quote(entry.source or entry.name)}. "
+            "A log never loads code, so give it again with --set or --rules."
+        )
+    for code in namesakes:
+        if code.source_hash == entry.source_hash:
+            return replace(code, parameters={}).with_parameters(entry.parameters)
+    raise InputError(f"The {option} {entry.name} has changed since the log was written.")
+
+
+def _refuse_code(value: object, kind: str) -> NoReturn:
+    raise InputError(f"The log names the {kind} {quote(value)}, but a log never loads code.")
 
 
 def _logged_player(game: Game, entry: PolicyEntry, given: Sequence[Player]) -> Player:

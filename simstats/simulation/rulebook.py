@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from simstats.errors import InputError, quote, unknown
+from simstats.game.code import code_in
 from simstats.game.contract import Game
 from simstats.game.options import parse_settings
 from simstats.inputs.files import user_path
@@ -39,7 +40,7 @@ class Rulebook:
 def find_rulebook(game: Game, source: RulesSource, base: Path = Path()) -> Rulebook:
     """The rulebook that `--rules` names. `base` is the folder that a relative path starts from."""
     if source is None or isinstance(source, Mapping):
-        return _from_table(game, source or {})
+        return _from_table(game, source or {}, "", base)
     if not isinstance(source, str | PathLike):
         raise InputError(f"rules takes one edition, rule file or dict here, not {quote(source)}.")
     if isinstance(source, str) and plain(source) in map(plain, game.editions):
@@ -64,7 +65,7 @@ def _read_rule_file(game: Game, path: Path) -> Rulebook:
     try:
         if not content:
             raise InputError("It has no settings. Write each as key = value.")
-        return _from_table(game, content, path.stem)
+        return _from_table(game, content, path.stem, path.parent)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
@@ -73,7 +74,7 @@ def _keys(game: Game) -> list[str]:
     return [*FILE_KEYS, *(option.name for option in game.options)]
 
 
-def _from_table(game: Game, content: Mapping[str, object], label: str = "") -> Rulebook:
+def _from_table(game: Game, content: Mapping[str, object], label: str, folder: Path) -> Rulebook:
     """The rulebook that a rule file's content states. Without a name, its changes label it."""
     named = {match_name("key", key, _keys(game)): value for key, value in content.items()}
     if len(named) < len(content):
@@ -84,6 +85,6 @@ def _from_table(game: Game, content: Mapping[str, object], label: str = "") -> R
     label, extends = str(named.pop("name", label)), named.pop("extends", None)
     usual = next(iter(game.editions), None)
     edition = usual if extends is None else match_name("edition", extends, game.editions)
-    changes = parse_settings(game.options, named)
+    changes = parse_settings(game.options, named, find_code=code_in(folder))
     words = [edition, *(f"{name}={setting_text(value)}" for name, value in changes.items())]
     return Rulebook(label or ", ".join(filter(None, words)), edition, changes)

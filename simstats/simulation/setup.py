@@ -1,22 +1,25 @@
 """A set-up: all that decides the games of one log."""
 
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from simstats import __version__
 from simstats.errors import InputError
+from simstats.game.code import code_of, with_code, with_values
 from simstats.game.contract import Game, Metric
+from simstats.game.options import Rules
 from simstats.game.registry import all_games
 from simstats.inputs.values import match_name, setting_text, whole_number
 from simstats.kernel.jit import is_compiled
 from simstats.logs.manifest import Column, GameEntry, Manifest, PolicyEntry
 from simstats.plugins.fingerprints import UsersCode
+from simstats.plugins.functions import UsersFunction
 from simstats.plugins.metrics import MetricFunction
 from simstats.simulation.by_policy import by_name, by_place, by_place_if_alike
 from simstats.simulation.later_options import implied_options
-from simstats.simulation.players import Player, fill_seats
+from simstats.simulation.players import Player, entry_for, fill_seats
 from simstats.simulation.rulebook import Rulebook
 from simstats.simulation.shell import shell_line
 
@@ -32,6 +35,12 @@ class Setup:
     players: tuple[Player, ...]  # one a seat
     functions: tuple[MetricFunction, ...] = ()  # the user's metrics that read the moves
     outside_game: Game | None = None  # a built-in one is found by the manifest's name
+    code: Mapping[str, UsersFunction] = field(default_factory=dict)  # by the option that names it
+
+    @property
+    def rules(self) -> Rules:
+        """The manifest's rules, with the code that they name."""
+        return with_code(self.manifest.rules, self.code)
 
     @property
     def game(self) -> Game:
@@ -41,7 +50,8 @@ class Setup:
     def users_code(self) -> list[UsersCode]:
         """The parts of the set-up that the user wrote. They are tried out, and sent to workers."""
         game = [self.game.code] if self.game.code else []
-        return [*game, *(each for each in self.players if each.built_in is None), *self.functions]
+        players = [each for each in self.players if each.built_in is None]
+        return [*game, *players, *self.code.values(), *self.functions]
 
     @property
     def has_plain_python(self) -> bool:
@@ -83,6 +93,7 @@ def make_setup(
         edition=edition,
         rules=json.loads(json.dumps(rules)),
         implied=implied_options(game, rules),
+        code={option: entry_for(each) for option, each in code_of(rules).items()},
         rules_version=game.rules_version,
         method=method,
         policies=entries,
@@ -91,7 +102,7 @@ def make_setup(
         details=sorted({match_name("detail", name, game.details) for name in details}),
         metrics=_columns(game.metrics(rules), entries, bool(rotate), len(players)),
     )
-    return Setup(manifest, seated, outside_game=game if game.code else None)
+    return Setup(manifest, seated, outside_game=game if game.code else None, code=code_of(rules))
 
 
 def game_entry(game: Game) -> GameEntry | None:
@@ -134,11 +145,8 @@ def command_line(manifest: Manifest, command: str, number: int) -> str:
     defined = [each for each in manifest.metrics if each.is_users and command == "run"]
     has_no_file = any(each.source and ":" not in each.source for each in defined)
     game = manifest.game_code.source if manifest.game_code else manifest.game
-    if (
-        not game
-        or has_no_file
-        or any(each.source_hash and not each.source for each in manifest.policies)
-    ):
+    functions = [*manifest.policies, *manifest.code.values()]
+    if not game or has_no_file or any(each.source_hash and not each.source for each in functions):
         return _python_call(manifest, command, number, defined)
     words = ["simstats", command, game, *["--games"] * (command == "run"), str(number)]
     if manifest.edition:
@@ -155,17 +163,25 @@ def command_line(manifest: Manifest, command: str, number: int) -> str:
     return shell_line(words)
 
 
+@dataclass(repr=False)
+class _InPython:
+    """A policy or a user's function, which prints as Python code would give it."""
+
+    entry: PolicyEntry
+
+    def __repr__(self) -> str:
+        each = self.entry
+        is_object = each.source_hash and not each.source
+        return f"({each.name}, {each.parameters})" if is_object else repr(each.as_typed)
+
+
 def _python_call(manifest: Manifest, command: str, number: int, defined: Sequence[Column]) -> str:
     """A function that was passed in Python has no name on the command line."""
-    seats = [
-        f"({each.name}, {each.parameters})"
-        if each.source_hash and not each.source
-        else repr(each.as_typed)
-        for each in manifest.policies
-    ]
+    seats = [repr(_InPython(each)) for each in manifest.policies]
+    named = {option: _InPython(each) for option, each in manifest.code.items()}
     settings = {
         "rules": manifest.edition,
-        "set": changed_options(manifest),
+        "set": with_values(changed_options(manifest), named),
         "rotate": manifest.rotations > 1,
     }
     code = manifest.game_code

@@ -69,6 +69,7 @@ class Watch:
         _, _, game, seat = self._position
         player = self._setup.player_at(game or 0, seat)
         rules = f"the game {self._setup.game.name} or " * bool(self._setup.game.code)
+        rules += "".join({f"the {each.kind} {each.call} or " for each in self._setup.code.values()})
         return (
             f"Waiting for {rules}the policy {player.entry.label} in game {game}, seed "
             f"{self._setup.manifest.seed}, seat {seat}, which has lasted {self._lasted:.0f} s"

@@ -9,11 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from simstats.errors import InputError
+from simstats.game.code import code_in
 from simstats.game.contract import Game
 from simstats.game.options import parse_settings
 from simstats.inputs.values import items, setting_text
 from simstats.logs.definitions import Definitions
 from simstats.logs.manifest import Column
+from simstats.plugins.functions import COMMA_OUTSIDE_BRACKETS, has_parameters
 from simstats.simulation.defining import with_definitions
 from simstats.simulation.players import Seating, find_players, tell_apart
 from simstats.simulation.rulebook import Rulebook, RulesSource, find_rulebook
@@ -53,20 +55,20 @@ def combine(
         raise InputError("sweep takes a dict from options or parameters to their values.")
     lists = [_swept_values(key, each) for key, each in sweep.items()]
     check_case_count(len(rules) * len(policies) * math.prod(map(len, lists)))
-    fixed = parse_settings(game.options, settings)
+    fixed = parse_settings(game.options, settings, find_code=code_in(base))
     rulebooks = [find_rulebook(game, each, base) for each in rules]
     seatings = [find_players(game, each, base) for each in policies]
     tell_apart([player for players in seatings for player in players])
-    factors = [find_factor(game, key, seatings) for key in sweep]
-    names = [factor.name for factor in factors]
+    stated, axes = [each.changes | fixed for each in rulebooks], []
+    for key, listed in zip(sweep, lists, strict=True):
+        factor = find_factor(game, key, seatings, stated)
+        axes.append([(factor, factor.parse(value, base)) for value in listed])
+        stated += [{factor.name: value} for _, value in axes[-1]]
+    names = [axis[0][0].name for axis in axes]
     if len(set(names)) < len(names):
         raise InputError(f"{max(names, key=names.count)} is swept twice.")
     if both := fixed.keys() & names:
         raise InputError(f"The option {min(both)} is both set and swept.")
-    axes = [
-        [(factor, factor.parse(value)) for value in values]
-        for factor, values in zip(factors, lists, strict=True)
-    ]
     curves = [axis[0][0].name for axis in reversed(axes) if _makes_a_curve(axis)]
     along = min(curves, key=lambda name: name == "players", default="")  # like stays with like
     variants = []
@@ -89,7 +91,11 @@ def combine(
 
 def _swept_values(key: str, values: object) -> list[object]:
     """The values of one sweep. In text, a value that is a list has slashes or brackets."""
-    if isinstance(values, str) and "[" in values.strip()[1:]:
+    if has_parameters(values):
+        values = [values]
+    elif isinstance(values, str) and ":" in values:  # functions, perhaps with parameters
+        values = [each.strip() for each in COMMA_OUTSIDE_BRACKETS.split(values) if each.strip()]
+    elif isinstance(values, str) and "[" in values.strip()[1:]:
         values = re.findall(r"\[([^\[\]]*)\]", values)
     elif isinstance(values, str) and ";" in values and "," in values:
         values = values.split(";")
@@ -155,7 +161,7 @@ def pairings(
     base: Path = Path(),
 ) -> list[Variant]:
     """Each policy against each other one."""
-    parsed = parse_settings(game.options, settings)
+    parsed = parse_settings(game.options, settings, find_code=code_in(base))
     if (seats := game.seats(rulebook.resolve(game, parsed))) != 2:
         raise InputError(
             f"A tournament needs a game for two, but {game.name} here has {seats} "

@@ -1,12 +1,14 @@
-"""What a sweep or a search can vary: a game's options and its players' parameters."""
+"""What a sweep or a search can vary: options, and the parameters of functions and players."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 from simstats.errors import InputError
+from simstats.game.code import NamedCode, code_in, keywords_of
 from simstats.game.contract import Game
-from simstats.game.options import Option, Several, parse_settings
+from simstats.game.options import Option, Rules, Several, parse_settings
 from simstats.inputs.values import items, match_name, plain
 from simstats.simulation.players import Player, Seating, find_players, tell_apart
 from simstats.simulation.rulebook import Rulebook, RulesSource, find_rulebook
@@ -24,6 +26,11 @@ class Variant:
     series: str = ""
     position: float | None = None
     swept: dict[str, Any] = field(default_factory=dict)  # by the name of each factor that was set
+
+    @property
+    def stated(self) -> Rules:
+        """The options that the rule file or the settings give."""
+        return self.rulebook.changes | self.settings
 
     @classmethod
     def of(
@@ -45,12 +52,12 @@ class Factor:
     name: str
     option: Option  # reads a value, and has the default and any range
 
-    def parse(self, value: object) -> Any:
+    def parse(self, value: object, base: Path = Path()) -> Any:
         """A checked value. A list may be written with slashes, or as one member for all."""
         if isinstance(self.option, Several):
             members = items(value.replace("/", ",") if isinstance(value, str) else value)
             value = members * (self.option.length or 1) if len(members) == 1 else members
-        return self.option.parse(value)
+        return self.option.read(value, code_in(base))
 
     def bears_on(self, players: Sequence[Player]) -> bool:
         """Whether a case with these players has anything for this factor to set."""
@@ -88,10 +95,34 @@ class PolicyFactor(Factor):
         return replace(variant, players=players)
 
 
-def find_factor(game: Game, key: str, seatings: Sequence[Sequence[Player]]) -> Factor:
-    """The option, parameter or POLICY.PARAMETER that a key names, looked for in that order."""
+@dataclass(frozen=True)
+class CodeFactor(Factor):
+    """A parameter of the function that an option names, such as a house rule."""
+
+    owner: str = ""  # that option
+
+    def set_in(self, variant: Variant, value: Any) -> Variant:
+        named = variant.stated.get(self.owner)
+        if not named or self.option.name not in named.code.defaults:
+            return variant
+        named = NamedCode(named.code.with_parameters({self.option.name: value}))
+        return replace(variant, settings=variant.settings | {self.owner: named})
+
+
+def find_factor(
+    game: Game, key: str, seatings: Sequence[Sequence[Player]], stated: Sequence[Rules] = ()
+) -> Factor:
+    """The option, parameter or OWNER.PARAMETER that a key names, looked for in that order.
+
+    `stated` has the options that the cases set, whose functions' parameters come before policies'.
+    """
     factors = {option.name: Factor(option.name, option) for option in game.options}
     qualified: dict[str, Factor] = {}
+    for owner, named in (item for rules in stated for item in rules.items()):
+        for keyword in keywords_of(named.code) if isinstance(named, NamedCode) else ():
+            factors.setdefault(keyword.name, CodeFactor(keyword.name, keyword, owner))
+            for name in (f"{owner}.{keyword.name}", f"{named.code.name}.{keyword.name}"):
+                qualified.setdefault(name, CodeFactor(name, keyword, owner))
     for player in (player for players in seatings for player in players):
         for option in player.options:
             name = f"{player.entry.name}.{option.name}"

@@ -2,10 +2,12 @@
 
 import json
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from simstats.errors import InputError
+from simstats.game.code import code_in
 from simstats.game.contract import Game
 from simstats.game.options import parse_settings
 from simstats.game.outside.loading import load_game
@@ -91,7 +93,8 @@ class SectionPlanner:
     def _variant(self, text: CaseText) -> Variant:
         section, game, exact = self.section, self._game(text), self._is_exact(text)
         options = [*game.options, *(game.solve_options if exact else ())]
-        own = parse_settings(options, text.set)
+        read = partial(parse_settings, options, find_code=code_in(self.base))
+        own = read(text.set)
         rulebook = find_rulebook(game, text.rules or next(iter(section.rules), None), self.base)
         players = (
             []
@@ -101,7 +104,7 @@ class SectionPlanner:
         words = [text.game, text.rules and rulebook.label, text.policy]
         words += [f"{name}={setting_text(value)}" for name, value in own.items()]
         label = text.label or ", ".join(filter(None, words)) or rulebook.label or game.name
-        return Variant(label, game, rulebook, parse_settings(options, section.set) | own, players)
+        return Variant(label, game, rulebook, read(section.set) | own, players)
 
     def _place_along(self, variants: Sequence[Variant]) -> str:
         """With `along`, cases that share a label make one curve over that option."""

@@ -77,6 +77,13 @@ def test_a_users_metrics_are_shipped_too(dask, here):
     assert (remote.equals(local), remote["steps"].min() > 0) == (True, True)
 
 
+def test_a_house_rule_is_shipped_too(dask, here):
+    (here / "mine.py").write_text("def flat(event, each=1):\n    return each\n")
+    rules = {"house_rule": "mine.py:flat(each=9)", "max_rounds": 1}
+    remote, local = both_ways(dask[0], here, "triominos", set=rules, games=20)
+    assert (remote.equals(local), set(remote["points_out"]) <= {0, 9}) == (True, True)
+
+
 def test_a_users_game_is_shipped_with_its_policies(dask, here):
     game = f"{ROOT / 'experiments/games/liars_dice.py'}:LiarsDice"
     remote, local = both_ways(dask[0], here, game, set={"dice": 1}, policy="honest", games=20)

@@ -12,9 +12,8 @@ from numba.core.typing.templates import builtin_registry
 
 import simstats
 from simstats.kernel import cache
-from simstats.plugins import compile_cache
+from simstats.plugins import binding, compile_cache
 from simstats.plugins.compile_cache import frozen_digest
-from simstats.simulation.workers import binding
 
 SOURCE = """
 import numpy as np

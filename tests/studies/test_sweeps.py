@@ -7,7 +7,7 @@ import simstats
 from simstats import InputError, compiled
 from simstats.game.options import Real
 from simstats.game.registry import find_game
-from simstats.simulation.workers import binding
+from simstats.plugins import binding
 from simstats.studies.cases import combine
 from tests.support import rows
 

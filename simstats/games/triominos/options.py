@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from simstats.game.options import Choice, Flag, Option, Several, Whole, parse_settings
+from simstats.game.code import Code
+from simstats.game.options import Choice, FindCode, Flag, Option, Several, Whole, parse_settings
 from simstats.inputs.values import match_name
 
 MOST_POINTS = 1000  # with MOST_ROUNDS, this keeps every total within 32 bits
@@ -45,6 +46,7 @@ SCORING_OPTIONS = (
     Choice("leftovers", "pips", "How tiles left in hand count.", ("pips", "tiles", "none")),
     _points("leftover_tile_points", 10, "For each tile left in hand, if leftovers is tiles."),
     Choice("blocked_score", "others", "How a blocked round's leftovers count.", BLOCKED_SCORES),
+    Code("house_rule", None, "Your own function from a scoring event to its points."),
 )
 
 EDITIONS: dict[str, dict[str, Any]] = {
@@ -101,8 +103,11 @@ class OtherScoring(Option):
     """An edition's scoring options, or a table of those that differ from the game's own."""
 
     def parse(self, value: object) -> dict[str, Any]:
+        return self.read(value, None)
+
+    def read(self, value: object, find_code: FindCode | None) -> dict[str, Any]:
         if isinstance(value, Mapping):
-            return parse_settings(SCORING_OPTIONS, value, "scoring option")
+            return parse_settings(SCORING_OPTIONS, value, "scoring option", find_code)
         name = match_name(self.name, value, ["none", *EDITIONS])
         return {} if name == "none" else scoring_of(EDITIONS[name])
 

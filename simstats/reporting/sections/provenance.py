@@ -114,7 +114,7 @@ def setup_tables(every_case: Sequence[Case]) -> list[Table]:
 def _full_rules(case: Sampled) -> str:
     rules = case.manifest.rules.items()
     settings = "; ".join(
-        f"{name} = {setting_text(value)}" for name, value in rules if value not in ({}, [])
+        f"{name} = {setting_text(value)}" for name, value in rules if value not in ({}, [], None)
     )
     return f"Every option of {case.game}, as in the case “{case.label}”: {settings}."
 
@@ -132,6 +132,11 @@ def setup_notes(cases: Sequence[Case]) -> list[str]:
         for each in manifests
         for policy in each.policies
         if policy.source_hash
+    ]
+    notes += [
+        f"The function {code.name} has the source hash {(code.source_hash or '')[:16]}."
+        for each in manifests
+        for code in each.code.values()
     ]
     notes += [
         f"The game {each.game} has the source hash {each.game_code.source_hash[:16]}."

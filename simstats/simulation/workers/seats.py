@@ -15,8 +15,8 @@ from simstats.errors import quote
 from simstats.game.engine import Engine
 from simstats.kernel.batch import policy_signature
 from simstats.kernel.records import Record, address_of
+from simstats.plugins.binding import Convention, bind
 from simstats.simulation.players import Player
-from simstats.simulation.workers.binding import bind
 
 NO_MOVE = -1
 
@@ -74,7 +74,8 @@ class Seat:
         elif player.is_plain_python:
             self.choose = PythonBridge(partial(player.function, **parameters), engine)
         else:
-            self.choose, self._memory = bind(player, engine.view_type)
+            convention = Convention("view", "a move's index", engine.view_type)
+            self.choose, self._memory = bind(player.code, convention)
 
     @property
     def workspace(self) -> int:

@@ -14,6 +14,7 @@ from simstats.game.engine import Engine
 from simstats.kernel.batch import MOST_SEATS, Batch, Halted, Policies
 from simstats.logs.parts import GAMES, Columns, Part, encode
 from simstats.logs.summary import Summary
+from simstats.plugins.calling import CallbackError
 from simstats.plugins.loading import describe
 from simstats.plugins.metrics import MOVES, measure
 from simstats.simulation.by_policy import policy_column
@@ -50,7 +51,7 @@ class Worker:
     def __init__(self, setup: Setup) -> None:
         self.manifest = manifest = setup.manifest
         self.metrics, self.functions = setup.game.metrics(manifest.rules), setup.functions
-        self.engine = Engine(setup.game, manifest.rules, manifest.method)
+        self.engine = Engine(setup.game, setup.rules, manifest.method)
         self.seats = [Seat(each, self.engine) for each in setup.players]
 
     def observed(self, moves: list[int]) -> "Worker":
@@ -196,6 +197,10 @@ class Worker:
         where = f"in game {game}, seed {self.manifest.seed}"
         replay = f"To replay it: {command_line(self.manifest, 'replay', game)}"
         failure: InputError
+        if isinstance(cause, CallbackError):
+            failure = PolicyError(f"{str(cause).removesuffix('.')} {where}. {replay}")
+            failure.__cause__ = cause.__cause__
+            return failure
         if getattr(self.engine.state, "_in_step", False):  # only an outside game has this
             hint = (
                 "" if self.engine.game.is_plain_python else " Without @compiled, the line is named."

@@ -56,7 +56,8 @@ def rules_of(edition="swedish", **changes):
     }
     players = changes.get("players", 2)
     hand_size = 9 if players == 2 else 7 if players <= 4 else 6
-    return {**rules, "hand_size": hand_size, "start_scores": [], "rescore": {}, **changes}
+    rules |= {"hand_size": hand_size, "start_scores": [], "house_rule": None, "rescore": {}}
+    return rules | changes
 
 
 def corners(cell):
@@ -167,7 +168,8 @@ def only_highest(values):
 class Match:
     """`shuffled(round)` gives the tiles in the order taken, and the seat that a lot would pick.
 
-    `choose(match, {move: points})` gives a placement or DRAW.
+    `choose(match, {move: points})` gives a placement or DRAW. A house rule gets the event's fields
+    as keywords, with the kind as a word, the tile as its numbers and the shapes as a dict.
     """
 
     def __init__(self, rules, shuffled, choose):
@@ -209,12 +211,12 @@ class Match:
         if self.round and rules["opener"] in ("rotate", "winner", "trailer"):
             self.seat = self.later_opener()
         self.hands, self.table = [[] for _ in self.seats], {}
-        self.have_drawn, self.have_passed = set(), set()
+        self.draws, self.have_passed = [0 for _ in self.seats], set()
         self.over, self.round_winner, self.ending = False, None, "target"
         for _ in range(rules["hand_size"]):
             for seat in self.seats:
                 self.hands[seat].append(self.pool.pop(0))
-                self.score("deal", seat, lambda rules: {}, self.hands[seat][-1])
+                self.events.append((self.round, seat, "deal", self.hands[seat][-1], None, 0))
         self.openers = list(self.hands[self.seat])
         if rules["opener"] == "triple":
             dealt = [tile for hand in self.hands for tile in hand]
@@ -241,8 +243,9 @@ class Match:
         moves = {}
         for tile, cell, numbers in legal:
             made = shapes(table, cell, numbers, rules)
-            points = placement_points(rules, tile, made, not table)
-            moves[tile, cell, numbers] = sum(points.values())
+            points = sum(placement_points(rules, tile, made, not table).values())
+            event = "place" if table else "open", self.seat, tile, made
+            moves[tile, cell, numbers] = self.ruling(rules, self.scores, *event, points)
         if may_draw and table and (rules["voluntary_draw"] or not moves):
             moves[DRAW] = 0
         return moves
@@ -261,12 +264,12 @@ class Match:
 
     def draw(self):
         def points(rules):
-            free = rules["draw_penalty_per"] == "round" and self.seat in self.have_drawn
+            free = rules["draw_penalty_per"] == "round" and self.draws[self.seat]
             return {"penalties": 0 if free else -rules["draw_penalty"]}
 
+        self.score("draw", self.seat, points, self.pool[0])
         self.hands[self.seat].append(self.pool.pop(0))
-        self.score("draw", self.seat, points, self.hands[self.seat][-1])
-        self.have_drawn.add(self.seat)
+        self.draws[self.seat] += 1
         self.totals["draws"] += 1
 
     def place(self, tile, cell, numbers):
@@ -312,13 +315,41 @@ class Match:
 
     def score(self, kind, seat, points_under, tile=None, where=None):
         """`points_under(rules)` gives the points by source, or None if there is no such event."""
-        if other := points_under(self.rules | self.rules["rescore"]):
-            self.rescored[seat] += sum(other.values())
+        event = kind, seat, where and tile, where[2] if where else {}
+        other = self.rules | self.rules["rescore"]
+        if (points := points_under(other)) is not None:
+            self.rescored[seat] += self.ruling(other, self.rescored, *event, sum(points.values()))
         if (points := points_under(self.rules)) is not None:
-            self.scores[seat] += sum(points.values())
+            scored = self.ruling(self.rules, self.scores, *event, sum(points.values()))
+            if scored != sum(points.values()):
+                points = self.by_source(points, scored, *event)
+            self.scores[seat] += scored
             for source, amount in points.items():
                 self.totals[f"points_{source}"] += amount
-            self.events.append((self.round, seat, kind, tile, where, sum(points.values())))
+            self.events.append((self.round, seat, kind, tile, where, scored))
+
+    def ruling(self, rules, scores, kind, seat, tile, made, points):
+        if not rules["house_rule"]:
+            return points
+        table = {"scores": scores, "hand_sizes": list(map(len, self.hands)), "draws": self.draws}
+        table |= {"round": self.round, "players": len(self.seats)}
+        return rules["house_rule"](
+            kind=kind, seat=seat, tile=tile, made=made, points=points, **table
+        )
+
+    def by_source(self, points, scored, kind, seat, tile, made):
+        """Each shape gets what it adds to the house rule's answer."""
+        if kind == "open":
+            return {"tiles": points["tiles"], "opening": scored - points["tiles"]}
+        if kind != "place":
+            return dict.fromkeys(points, scored)
+        shares, so_far = {}, {}
+        for source in ["tiles", *sorted(made, key="triangles".__eq__)]:
+            so_far |= {source: made[source]} if source in made else {}
+            usual = sum(placement_points(self.rules, tile, so_far, False).values())
+            answer = self.ruling(self.rules, self.scores, kind, seat, tile, so_far, usual)
+            shares[source] = answer - sum(shares.values())
+        return shares
 
     def watch_scores(self):
         highest = max(self.scores)

@@ -1,11 +1,14 @@
 """The kernel and the naive engine play the same matches, move by move."""
 
+import zlib
 from collections import Counter, deque
+from functools import partial
 
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from simstats.game.code import Code
 from simstats.game.options import Choice, Flag, Several
 from simstats.games.triominos.options import EDITIONS, OPTIONS, SCORING_OPTIONS
 from simstats.games.triominos.rules.events import EVENT_NAMES, OPEN, PLACE
@@ -14,12 +17,14 @@ from simstats.games.triominos.rules.state import NO_TILE
 from tests.games.triominos import oracle
 from tests.games.triominos.driver import GAME, cell_of, numbers_of, rules_of, tiles_of, watch
 
+BY_SEAT = ("scores", "hand_sizes", "draws")
+
 
 def shapes_in(shape):
     triangles, basic = divmod(shape, TRIANGLE)
     made = {"bridges": basic == BRIDGE, "two_sides": basic == TWO_SIDES, "triangles": triangles}
     made["hexagons"] = max(basic - HEXAGON + 1, 0)
-    return {name: count for name, count in made.items() if count}
+    return {name: int(count) for name, count in made.items() if count}
 
 
 def plain_event(event):
@@ -54,6 +59,7 @@ def check_view(view, match):
     assert tiles_of(view.hand) == set(match.hands[match.seat])
     assert view.scores[:players].tolist() == match.scores
     assert view.hand_sizes[:players].tolist() == [len(hand) for hand in match.hands]
+    assert view.draws[:players].tolist() == match.draws
     assert view.target_reached == match.reached
     assert view.board.laid.bit_count() + view.hand_sizes.sum() + view.pool == len(oracle.TILES)
     for name in ("tile", "cell", "rotation", "shape", "points"):  # nothing of another seat's moves
@@ -62,8 +68,33 @@ def check_view(view, match):
         assert not tiles_of(view.lacks[seat]) & set(match.hands[seat])
 
 
+def scrambled(salt, *, kind, seat, tile, made, points, scores, hand_sizes, draws, round, players):
+    """A house rule whose answers, for some events, hang on every field."""
+    what = kind, int(seat), tile, sorted(made.items()), points
+    noise = zlib.crc32(repr((salt, what, scores, hand_sizes, draws, round, players)).encode())
+    return points if noise % 3 == 0 else points + noise % 61 - 25
+
+
+def scrambled_event(event, salt):
+    fields = event._asdict() | {name: getattr(event, name).tolist() for name in BY_SEAT}
+    fields["kind"], fields["made"] = EVENT_NAMES[event.kind], shapes_in(fields.pop("shape"))
+    fields["tile"] = None if event.tile == NO_TILE else numbers_of(event.tile)
+    return scrambled(salt, **fields)
+
+
+def with_house_rule(changes, of_salt):
+    """Generated rules have a salt in place of each house rule."""
+    changes = dict(changes)
+    if changes.get("house_rule"):
+        changes["house_rule"] = of_salt(changes["house_rule"])
+    if "rescore" in changes:
+        changes["rescore"] = with_house_rule(changes["rescore"], of_salt)
+    return changes
+
+
 def compare(edition, changes, game):
-    rules = rules_of(edition, **changes)
+    ours = with_house_rule(changes, lambda salt: (scrambled_event, {"salt": salt}))
+    rules = rules_of(edition, **ours)
     row, events, views = watch(rules, game)
     expected, views = [plain_event(event) for event in events], deque(views)
 
@@ -82,6 +113,7 @@ def compare(edition, changes, game):
         played = oracle.DRAW if kind == "draw" else (tile, *where[:2])
         return next(move for move in moves if renumbered(move) == played)
 
+    changes = with_house_rule(changes, lambda salt: partial(scrambled, salt))
     match = oracle.Match(oracle.rules_of(edition, **changes), shuffled, choose)
     metrics = match.play()
     assert not views
@@ -111,6 +143,8 @@ def test_editions(edition, players):
 
 
 def values_of(option):
+    if isinstance(option, Code):
+        return st.sampled_from([None, None, 1, 2])
     if isinstance(option, Flag):
         return st.booleans()
     if isinstance(option, Choice):

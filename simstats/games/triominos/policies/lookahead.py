@@ -3,13 +3,23 @@
 import numpy as np
 
 from simstats.games.triominos.rules.board import Board, fitting_tiles, lay
+from simstats.games.triominos.rules.events import DRAW, PLACE
+from simstats.games.triominos.rules.house import (
+    ScoringQuestion,
+    new_question,
+    pose,
+    rule_on_placements,
+)
 from simstats.games.triominos.rules.round import list_placements
+from simstats.games.triominos.rules.scoring import worth_now
+from simstats.games.triominos.rules.shapes import NO_SHAPE
 from simstats.games.triominos.rules.state import NO_TILE, Moves, TriominosView
 from simstats.games.triominos.rules.tiles import ALL_TILES
 from simstats.kernel.intrinsics import copy_record, count_bits, lowest_bit, scratch
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.records import Array
 
+NONE_FITS = -(2**31)  # a house rule may give a placement -1
 new_board, new_moves = scratch(Board), scratch(Moves)
 
 
@@ -75,11 +85,34 @@ def playable_after(view: TriominosView, index: int) -> int:
 
 @kernel
 def best_points_after(view: TriominosView, index: int, tiles: int) -> int:
-    """The most that one of a set of tiles could score right after a move; -1 if none would fit."""
-    board, moves = new_board(), new_moves()
+    """The most that one of a set of tiles could score right after a move; -1 if none would fit.
+
+    A house rule is told that this seat lays its own tiles, and the next seat any others.
+    """
+    board, moves, question = new_board(), new_moves(), new_question()
     _imagine_move(view, index, board)
-    list_placements(view.rules, board, tiles & ~board.laid, moves)
-    best = -1
-    for reply in range(moves.placements):
-        best = max(best, moves.points[reply])
-    return best
+    scoring, best = view.rules.scoring, NONE_FITS
+    own = tiles & view.hand if scoring.house_rule else tiles
+    for seat, held in ((view.seat, own), (next_seat(view), tiles & ~own)):
+        list_placements(view.rules, board, held & ~board.laid, moves)
+        if scoring.house_rule:
+            _pose_after(question, view, index, seat)
+            rule_on_placements(scoring, question, PLACE, moves)
+        for reply in range(moves.placements):
+            best = max(best, moves.points[reply])
+    return -1 if best == NONE_FITS else best
+
+
+@inline
+def _pose_after(question: ScoringQuestion, view: TriominosView, index: int, seat: int) -> None:
+    pose(question, view, view.scores, seat)
+    is_draw = view.moves.tile[index] == NO_TILE
+    question.scores[view.seat] += drawing_points(view) if is_draw else view.moves.points[index]
+    question.hand_sizes[view.seat] += 1 if is_draw else -1
+    question.draws[view.seat] += is_draw
+
+
+@kernel
+def drawing_points(view: TriominosView) -> int:
+    """What this seat would score for drawing a tile now. A penalty is negative."""
+    return worth_now(view, DRAW, view.seat, NO_TILE, NO_SHAPE)

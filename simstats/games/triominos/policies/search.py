@@ -7,15 +7,11 @@ import numpy as np
 
 from simstats.game.options import Rules
 from simstats.games.triominos.policies.lookahead import unseen_tiles
+from simstats.games.triominos.policies.prices import SURE, Tactics, fill_in, set_prices
 from simstats.games.triominos.policies.tactics import (
-    SURE,
-    Tactics,
     drawing_pays,
-    fill_in,
-    price_of_going_out,
     weigh_placements,
 )
-from simstats.games.triominos.rules.configure import new_match
 from simstats.games.triominos.rules.round import make_move, next_choice, shuffle_pool
 from simstats.games.triominos.rules.state import MOST_MOVES, Match, Moves, TriominosView
 from simstats.kernel.intrinsics import copy_record, lowest_bit, pointer_to, select
@@ -48,7 +44,6 @@ def workspace(rules: Rules, rollouts: int) -> Rollouts:
     memory = Rollouts()
     fill_in(memory.tactics, rules)
     memory.rollouts = rollouts
-    memory.tile_in_hand = round(price_of_going_out(new_match(rules).seen.rules.scoring) / 8)
     return memory
 
 
@@ -119,6 +114,9 @@ def _keep_best(memory: Rollouts, count: int, kept: int) -> None:
 def search(view: TriominosView) -> int:
     memory, moves = _rollouts_at(view.workspace), view.moves
     values = memory.tactics.values
+    if view.rules.scoring.house_rule:
+        set_prices(view, memory.tactics)
+    memory.tile_in_hand = round(memory.tactics.own.going_out / 8)
     if drawing_pays(view, memory.tactics):  # its gains come too late for a rollout to see
         return moves.placements
     weigh_placements(view, memory.tactics)

@@ -51,3 +51,8 @@ def _set_scoring(scoring: Scoring, rules: Rules) -> None:
         setattr(scoring, name, rules[name])
     scoring.first_draw_only = rules["draw_penalty_per"] == "round"
     scoring.blocked_score = BLOCKED_SCORES.index(rules["blocked_score"])
+    if rules["house_rule"]:
+        from simstats.games.triominos.rules.scoring_event import HOUSE_RULE
+        from simstats.plugins.callbacks import callback_for
+
+        scoring.house_rule = callback_for(rules["house_rule"].code, HOUSE_RULE)

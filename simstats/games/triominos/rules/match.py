@@ -105,10 +105,10 @@ def _write_totals(match: Match, row: MatchRow) -> None:
     row.passes, row.blocked_rounds = events[PASS] + events[EMPTY_POOL], events[BLOCKED]
     row.turns = row.placed + row.passes
     row.choices_per_turn = (THOUSANDTHS * match.tally.choices + row.turns // 2) // row.turns
-    shapes = match.tally.shapes
+    shapes, changes = match.tally.shapes, match.tally.shape_changes
     for shape in range(TRIANGLE):
         count = shapes[shape] + shapes[shape + TRIANGLE]
-        paid = count * scoring.shape_bonus[shape]
+        paid = count * scoring.shape_bonus[shape] + changes[shape]
         if shape == BRIDGE:
             row.bridges, row.points_bridges = count, paid
         elif shape == TWO_SIDES:
@@ -118,7 +118,7 @@ def _write_totals(match: Match, row: MatchRow) -> None:
             row.points_hexagons += paid
     for shape in range(TRIANGLE, SHAPES):
         row.triangles += shapes[shape]
-    row.points_triangles = row.triangles * scoring.shape_bonus[TRIANGLE]
+    row.points_triangles = row.triangles * scoring.shape_bonus[TRIANGLE] + changes[TRIANGLE]
     row.points_opening = match.tally.opening_bonuses
     bonuses = row.points_bridges + row.points_two_sides + row.points_hexagons
     bonuses += row.points_triangles + row.points_opening

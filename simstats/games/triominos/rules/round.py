@@ -26,10 +26,12 @@ from simstats.games.triominos.rules.events import (
     is_watched,
     watch,
 )
+from simstats.games.triominos.rules.house import rule_on_moves
 from simstats.games.triominos.rules.scoring import (
     placement_points,
     score_event,
     score_leftovers,
+    score_placement,
     total,
 )
 from simstats.games.triominos.rules.shapes import NO_SHAPE, matches_at_corners, shape_at
@@ -191,6 +193,8 @@ def take_turn(match: Match, fitting: int) -> bool:
         view.hand = match.hands[seat]
         _wipe(moves)
         list_placements(view.rules, view.board, view.hand, moves)
+        if view.rules.scoring.house_rule:
+            rule_on_moves(view)
         if view.rules.voluntary_draw and view.board.laid and may_draw(view):
             moves.tile[moves.count] = NO_TILE
             moves.count += 1
@@ -233,14 +237,11 @@ def make_move(match: Match, index: int) -> None:
 def _place(match: Match, moves: Moves, index: int) -> None:
     view, board, seat = match.seen, match.seen.board, natural(match.seen.seat)
     tile, rotation = natural(moves.tile[index]), natural(moves.rotation[index])
-    cell, shape = natural(moves.cell[index]), natural(moves.shape[index])
     if board.laid:
-        score_event(match, PLACE, seat, tile, cell, rotation, shape)
+        score_placement(match, PLACE, index)
     else:
-        score_event(match, OPEN, seat, tile, cell, rotation, shape)
-        match.tally.opening_bonuses += view.rules.scoring.opening_bonus[tile]
-    match.tally.shapes[shape] += 1
-    lay(board, view.rules.matching, cell, tile, rotation)
+        score_placement(match, OPEN, index)
+    lay(board, view.rules.matching, natural(moves.cell[index]), tile, rotation)
     match.hands[seat] &= ~(1 << tile)
     view.hand_sizes[seat] -= 1
     view.passes = 0
@@ -253,7 +254,7 @@ def _place(match: Match, moves: Moves, index: int) -> None:
 def _draw(match: Match) -> None:
     view = match.seen
     seat = natural(view.seat)
-    score_event(match, DRAW, seat, match.pool[natural(view.pool - 1)], 0, 0, NO_SHAPE)
+    score_event(match, DRAW, seat, match.pool[natural(view.pool - 1)])
     _take_from_pool(match, seat)
     view.drawn += 1
     view.draws[seat] += 1
@@ -263,7 +264,7 @@ def _draw(match: Match) -> None:
 def _pass(match: Match) -> None:
     view = match.seen
     kind = PASS if view.drawn == view.rules.max_draws else EMPTY_POOL
-    score_event(match, kind, view.seat, NO_TILE, 0, 0, NO_SHAPE)
+    score_event(match, kind, view.seat, NO_TILE)
     view.passes += 1
     if view.pool == 0 and view.passes >= view.rules.players:
         _end_round(match, BLOCKED, blocked_winner(match))
@@ -290,7 +291,7 @@ def _end_round(match: Match, ending: int, winner: int) -> None:
     if winner == NOBODY:
         match.tally.events[ending] += 1
     else:
-        score_event(match, ending, winner, NO_TILE, 0, 0, NO_SHAPE)
+        score_event(match, ending, winner, NO_TILE)
     score_leftovers(match, ending == BLOCKED)
 
 

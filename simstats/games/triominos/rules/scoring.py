@@ -13,7 +13,8 @@ from simstats.games.triominos.rules.events import (
     is_watched,
     watch,
 )
-from simstats.games.triominos.rules.shapes import NO_SHAPE
+from simstats.games.triominos.rules.house import house_points
+from simstats.games.triominos.rules.shapes import NO_SHAPE, TRIANGLE
 from simstats.games.triominos.rules.state import (
     EACH_LOSES_OWN,
     NO_TILE,
@@ -24,7 +25,7 @@ from simstats.games.triominos.rules.state import (
     TriominosView,
 )
 from simstats.kernel.batch import MOST_SEATS
-from simstats.kernel.intrinsics import lowest_bit, scratch
+from simstats.kernel.intrinsics import lowest_bit, natural, scratch
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.records import Array, Record, field, record
 
@@ -99,30 +100,89 @@ def book(
 
 
 @inline
-def score_event(
-    match: Match, kind: int, seat: int, tile: int, cell: int, rotation: int, shape: int
-) -> None:
-    """Score an event that is about to happen, leftovers aside."""
-    view = match.seen
+def _worth(
+    scoring: Scoring,
+    view: TriominosView,
+    scores: Array,
+    kind: int,
+    seat: int,
+    tile: int,
+    shape: int,
+) -> int:
+    points = _points(scoring, view, kind, tile, shape)
+    if scoring.house_rule:
+        shown = NO_TILE if kind == DRAW else tile
+        return house_points(scoring, view, scores, kind, seat, shown, shape, points)
+    return points
+
+
+@inline
+def worth_now(view: TriominosView, kind: int, seat: int, tile: int, shape: int) -> int:
+    """What an event other than leftovers would score, as things stand."""
+    return _worth(view.rules.scoring, view, view.scores, kind, seat, tile, shape)
+
+
+@inline
+def _rescore(match: Match, kind: int, seat: int, tile: int, shape: int) -> None:
     if match.rescoring:
-        match.tally.rescored[seat] += _points(match.other_scoring, view, kind, tile, shape)
-    points = _points(view.rules.scoring, view, kind, tile, shape)
-    book(match, kind, seat, tile, cell, rotation, shape, points)
+        scores = match.tally.rescored
+        scores[seat] += _worth(match.other_scoring, match.seen, scores, kind, seat, tile, shape)
+
+
+@inline
+def score_event(match: Match, kind: int, seat: int, tile: int) -> None:
+    """Score a draw, a pass or the win of a round."""
+    points = worth_now(match.seen, kind, seat, tile, NO_SHAPE)
+    _rescore(match, kind, seat, tile, NO_SHAPE)
+    book(match, kind, seat, tile, 0, 0, NO_SHAPE, points)
+
+
+@inline
+def score_placement(match: Match, kind: int, index: int) -> None:
+    """Score one of the view's moves, before it is made."""
+    scoring, moves, seat = match.seen.rules.scoring, match.seen.moves, natural(match.seen.seat)
+    tile, shape = natural(moves.tile[index]), natural(moves.shape[index])
+    points = placement_points(scoring, tile, shape, kind == OPEN)
+    if scoring.house_rule:
+        points, change = moves.points[index], moves.points[index] - points
+        if (change != 0) & (shape != NO_SHAPE):
+            _share_out(match, tile, shape, change)
+    if kind == OPEN:
+        match.tally.opening_bonuses += points - scoring.tile_points[tile]
+    match.tally.shapes[shape] += 1
+    _rescore(match, kind, seat, tile, shape)
+    book(match, kind, seat, tile, moves.cell[index], moves.rotation[index], shape, points)
+
+
+@kernel
+def _share_out(match: Match, tile: int, shape: int, change: int) -> None:
+    """Tell how much of a house rule's change is for each shape, by asking about fewer of them."""
+    view, scoring, changes = match.seen, match.seen.rules.scoring, match.tally.shape_changes
+    for bonus, without in ((TRIANGLE, shape % TRIANGLE), (shape % TRIANGLE, NO_SHAPE)):
+        if without != shape:
+            rest = worth_now(view, PLACE, view.seat, tile, without)
+            rest -= placement_points(scoring, tile, without, False)
+            changes[bonus] += change - rest
+            shape, change = without, rest
 
 
 @kernel
 def score_leftovers(match: Match, blocked: bool) -> None:
     """Score the hands that are left: for the round's winner, or for each seat in order."""
-    players = match.seen.rules.players
+    view, players = match.seen, match.seen.rules.players
     worth = _new_hand_worth().by_seat[:players]
     for is_rescored in range(1 + match.rescoring):
-        scoring = match.other_scoring if is_rescored else match.seen.rules.scoring
+        scoring = match.other_scoring if is_rescored else view.rules.scoring
+        scores = match.tally.rescored if is_rescored else view.scores
         for seat in range(players):
             worth[seat] = total(scoring.leftover_points, match.hands[seat])
         for seat in range(players):
             if seat == match.round_winner or (blocked and scoring.blocked_score == EACH_LOSES_OWN):
                 points = leftover_award(scoring, worth, seat, blocked)
+                points = house_points(
+                    scoring, view, scores, LEFTOVERS, seat, NO_TILE, NO_SHAPE, points
+                )
                 if is_rescored:
-                    match.tally.rescored[seat] += points
+                    scores[seat] += points
                 else:
                     book(match, LEFTOVERS, seat, NO_TILE, 0, 0, NO_SHAPE, points)

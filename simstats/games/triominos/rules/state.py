@@ -1,13 +1,15 @@
 """The state of a match: the view that a policy gets, and what is hidden from it."""
 
+from typing import Any
+
 import numpy as np
 
 from simstats.game.steps import GameState, Row, View
 from simstats.games.triominos.rules.board import Board
-from simstats.games.triominos.rules.shapes import SHAPES
+from simstats.games.triominos.rules.shapes import SHAPES, TRIANGLE
 from simstats.games.triominos.rules.tiles import TILES
 from simstats.kernel.batch import MOST_SEATS
-from simstats.kernel.records import Array, Record, field, record
+from simstats.kernel.records import Array, Record, field, pointer, record
 
 # The values of the options with named choices, in the order in which options.py lists them.
 BY_TRIPLE, BY_LOT, ROTATE, WINNER, TRAILER = range(5)
@@ -34,6 +36,7 @@ class Scoring(Record):
     out_bonus: int = field()
     blocked_bonus: int = field()
     blocked_score: int = field()
+    house_rule: Any = pointer()  # to a Callback, or 0
 
 
 @record
@@ -137,6 +140,7 @@ class Tally(Record):
     events: Array = field(np.int64, 16)  # by kind of event
     points: Array = field(np.int64, 16)
     shapes: Array = field(np.int64, SHAPES)
+    shape_changes: Array = field(np.int64, TRIANGLE + 1)  # what a house rule adds to each bonus
     opening_bonuses: int = field()
     choices: int = field()
     leader: int = field()

@@ -1,0 +1,88 @@
+"""Asking a house rule what an event scores."""
+
+import numpy as np
+
+from simstats.games.triominos.rules.events import OPEN, PLACE
+from simstats.games.triominos.rules.state import Moves, Scoring, TriominosView
+from simstats.kernel.batch import MOST_SEATS
+from simstats.kernel.intrinsics import copy_array, scratch
+from simstats.kernel.jit import inline, kernel
+from simstats.kernel.records import Array, field, record
+from simstats.plugins.calling import Question, call_back
+
+MOST_HOUSE_POINTS = 10_000  # for one event, unless the options give it more
+
+
+@record
+class ScoringQuestion(Question):
+    """What a `ScoringEvent` is made from."""
+
+    kind: int = field()
+    seat: int = field()
+    tile: int = field()
+    shape: int = field()
+    points: int = field()
+    round: int = field()
+    players: int = field()
+    scores: Array = field(np.int64, MOST_SEATS)
+    hand_sizes: Array = field(np.int64, MOST_SEATS)
+    draws: Array = field(np.int64, MOST_SEATS)
+
+
+new_question = scratch(ScoringQuestion)
+
+
+@inline
+def pose(question: ScoringQuestion, view: TriominosView, scores: Array, seat: int) -> None:
+    """Make a question one about a seat, as things stand."""
+    question.seat, question.round, question.players = seat, view.round, view.rules.players
+    copy_array(question.scores, scores)
+    copy_array(question.hand_sizes, view.hand_sizes)
+    copy_array(question.draws, view.draws)
+
+
+@inline
+def ruling(
+    scoring: Scoring, question: ScoringQuestion, kind: int, tile: int, shape: int, points: int
+) -> int:
+    """What an event scores, given the options' points for it: those, if there is no house rule."""
+    if not scoring.house_rule:
+        return points
+    question.kind, question.tile, question.shape, question.points = kind, tile, shape, points
+    question.limit = max(MOST_HOUSE_POINTS, abs(points))
+    return call_back(scoring.house_rule, question)
+
+
+@kernel
+def house_points(
+    scoring: Scoring,
+    view: TriominosView,
+    scores: Array,
+    kind: int,
+    seat: int,
+    tile: int,
+    shape: int,
+    points: int,
+) -> int:
+    """As `ruling`, for one event that is about to happen."""
+    question = new_question()
+    pose(question, view, scores, seat)
+    return ruling(scoring, question, kind, tile, shape, points)
+
+
+@inline
+def rule_on_placements(
+    scoring: Scoring, question: ScoringQuestion, kind: int, moves: Moves
+) -> None:
+    """Put the house rule's points in place of the options'."""
+    for index in range(moves.placements):
+        tile, shape = moves.tile[index], moves.shape[index]
+        moves.points[index] = ruling(scoring, question, kind, tile, shape, moves.points[index])
+
+
+@kernel
+def rule_on_moves(view: TriominosView) -> None:
+    """As `rule_on_placements`, for the seat whose turn it is."""
+    question = new_question()
+    pose(question, view, view.scores, view.seat)
+    rule_on_placements(view.rules.scoring, question, PLACE if view.board.laid else OPEN, view.moves)

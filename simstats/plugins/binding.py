@@ -1,0 +1,118 @@
+"""A user's compiled function and its parameters, as a function of one record.
+
+Numbers and flags are read from the record's workspace, so one compile serves all their values.
+"""
+
+import inspect
+import threading
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numba
+import numpy as np
+from numba import types
+
+from simstats.errors import PolicyError
+from simstats.kernel.hooks import Kernel
+from simstats.kernel.intrinsics import array_at
+from simstats.kernel.records import Array, Record
+from simstats.plugins.compile_cache import frozen_digest, keep_on_disk
+from simstats.plugins.functions import UsersFunction
+from simstats.plugins.loading import compile_failure
+
+# How compiled code reads the argument at a place, for each type that fits in a word.
+READERS = {
+    float: "array_at(record.workspace, {place} + 1, np.float64)[{place}]",
+    int: "array_at(record.workspace, {place} + 1, np.int64)[{place}]",
+    bool: "array_at(record.workspace, {place} + 1, np.int64)[{place}] != 0",
+}
+compiling = threading.RLock()  # or each worker would miss the cache at once
+
+
+@dataclass(frozen=True)
+class Convention:
+    """How kernels call one kind of users' function."""
+
+    argument: str  # what the function gets, in messages: "view"
+    answer: str  # and what it must return
+    record: type[Record]  # what the kernel passes, which has a field `workspace`
+    convert: Any = None  # a compiled function from that to the argument, if they differ
+
+    def argument_from(self, record: Record) -> Any:
+        """The argument for a function in plain Python."""
+        return self.convert.py_func(record) if self.convert else record
+
+
+def bind(code: UsersFunction, convention: Convention) -> tuple[Any, Array]:
+    """The function that a kernel calls, and the workspace in which it finds its parameters."""
+    arguments = _arguments(code.function, code.parameters)
+    workspace = np.zeros(len(arguments), np.int64)
+    stand_ins = dict(code.parameters)
+    for place, (name, value) in enumerate(arguments.items()):
+        if _is_word(value):
+            workspace.view(np.float64 if type(value) is float else np.int64)[place] = value
+            stand_ins[name] = type(value)()
+    version = frozen_digest(code.function) or code.source_hash
+    in_order = dict(sorted(stand_ins.items()))
+    with compiling:
+        return _compiled(code.function, version, code.kind, convention, **in_order), workspace
+
+
+def _is_word(value: object) -> bool:
+    return type(value) in (float, bool) or (type(value) is int and abs(value) < 2**63)
+
+
+def _arguments(function: Any, parameters: Mapping[str, Any]) -> dict[str, Any]:
+    """Each argument after the first, in order. Where the default is a float, 2 is passed as 2.0."""
+    arguments = {}
+    for name, declared in list(inspect.signature(function.py_func).parameters.items())[1:]:
+        if declared.kind is declared.VAR_POSITIONAL:
+            break
+        value = parameters.get(name, declared.default)
+        is_real = type(declared.default) is float and type(value) is int and _is_word(value)
+        arguments[name] = float(value) if is_real else value
+    return arguments
+
+
+@lru_cache(maxsize=64, typed=True)
+def _compiled(
+    function: Any, version: str, role: str, convention: Convention, /, **stand_ins: Any
+) -> Any:
+    """The function for any numbers of the stand-ins' types. `version` keys the cache."""
+    values = list(_arguments(function, stand_ins).values())
+    constants = {f"constant_{place}": value for place, value in enumerate(values)}
+    readers = [
+        (READERS[type(value)] if _is_word(value) else "constant_{place}").format(place=place)
+        for place, value in enumerate(values)
+    ]
+    # numba cannot build a call in a loop, so it is written out. It holds none of the user's text.
+    names = {"__name__": __name__, "function": function, "array_at": array_at, "np": np}
+    names["convert"] = convention.convert
+    argument = "convert(record)" if convention.convert else "record"
+    call = eval(f"lambda record: function({argument}, {', '.join(readers)})", names | constants)
+    bound = Kernel(call, {}, {"nopython": True, "nogil": True, "forceinline": True})
+    who, record_type = f"The {role} {function.__name__}", convention.record._numba_type_
+    try:
+        if keep_on_disk(bound, str(convention.record.dtype)):  # so it has passed the check before
+            bound.compile(types.int64(record_type))
+            return bound
+        first = _returned(convention.convert, record_type) if convention.convert else record_type
+        kind = _returned(function, first, *map(numba.typeof, values))
+        if isinstance(kind, types.Integer):
+            bound.compile(types.int64(record_type))
+    except Exception as error:  # numba raises many kinds
+        cause = compile_failure(error, f"the {convention.argument}")
+        raise PolicyError(
+            f"{who} cannot be compiled: {cause} Without @compiled it runs as plain Python."
+        ) from error
+    if not isinstance(kind, types.Integer):
+        raise PolicyError(f"{who} returns {kind}, not {convention.answer}.")
+    return bound
+
+
+def _returned(function: Any, *kinds: Any) -> Any:
+    """The type that a compiled function gives, when it does not give None."""
+    signature = function.typingctx.resolve_function_type(numba.typeof(function), kinds, {})
+    return getattr(signature.return_type, "type", signature.return_type)
