@@ -91,7 +91,7 @@ def replay(
 
 def _play_stack(games: Games, number: int, stack: object) -> tuple[Playthrough, dict[str, Any]]:
     setup = games.setup
-    engine = Engine(setup.game, setup.manifest.rules)
+    engine = Engine(setup.game, setup.rules)
     game = played(engine, setup, number, position_of(setup.game, stack=stack))
     assert game.end
     return narrated(engine, game), game.end.metrics

@@ -104,7 +104,7 @@ class Reviewer:
 
     def one(self, games: Games, index: int) -> Exhibit:
         setup = games.setup
-        with self._analyst(setup.manifest.rules, {}) as analyst:
+        with self._analyst(setup.rules, {}) as analyst:
             game = _replayed(Engine(self.game, analyst.coach.rules), games, index)
             labels = [
                 setup.player_at(index, seat).entry.label for seat in range(len(setup.players))
@@ -123,7 +123,7 @@ class Reviewer:
             raise InputError("The log has too few games to average. Give one game's index.")
         seats, count, decisions = self._seats(len(setup.players)), deals * manifest.rotations, 0
         habits: dict[str, Habits] = {}
-        with self._analyst(manifest.rules, {}, THRIFT) as analyst:
+        with self._analyst(setup.rules, {}, THRIFT) as analyst:
             engine = Engine(self.game, analyst.coach.rules)
             for index in range(count):
                 game = _replayed(engine, games, index)

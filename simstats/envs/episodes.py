@@ -28,7 +28,7 @@ class Episodes:
     def __init__(self, game: GameSource, rules: RulesSource, settings: Settings) -> None:
         setup = setup_from(load_game(game), rules, settings, None)
         self.name, self.seats = setup.game.name, len(setup.players)
-        self._engine = Engine(setup.game, setup.manifest.rules)
+        self._engine = Engine(setup.game, setup.rules)
         self.encoding = setup.game.encoding(setup.manifest.rules)
         self.seed, self.index = secrets.randbelow(LARGEST_SEED), -1
         self.state: State = dealt(self._engine, 0, 0, {})
