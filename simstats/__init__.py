@@ -25,6 +25,7 @@ _HOMES = {
     "list": "commands.listing",
     "check_policy": "commands.check",
     "check_game": "commands.check_game",
+    "BuiltIn": "simulation.workers.fallback",
     "compiled": "policies",
     "best_move": "policies",
     "random_below": "policies",
@@ -59,6 +60,7 @@ if TYPE_CHECKING:
     from simstats.policies import random_below as random_below
     from simstats.reporting.result import Result as Result
     from simstats.simulation.stepping import State as State
+    from simstats.simulation.workers.fallback import BuiltIn as BuiltIn
 
 
 def __getattr__(name: str) -> Any:

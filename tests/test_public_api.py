@@ -27,7 +27,7 @@ ARGUMENTS = {
     "best_move": "view values count",
     "random_below": "view limit",
 }
-CLASSES = ("Result", "State", "InputError", "PolicyError", "GameError")
+CLASSES = ("Result", "BuiltIn", "State", "InputError", "PolicyError", "GameError")
 
 
 def test_the_public_names():

@@ -7,8 +7,8 @@ import inspect
 import threading
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import Any
+from functools import cache, lru_cache
+from typing import Any, Protocol
 
 import numba
 import numpy as np
@@ -45,19 +45,46 @@ class Convention:
         return self.convert.py_func(record) if self.convert else record
 
 
-def bind(code: UsersFunction, convention: Convention) -> tuple[Any, Array]:
+class Callee(Protocol):
+    """A kernel that is passed as a parameter, and the address of the workspace that it needs."""
+
+    function: Any
+    workspace: int
+
+
+def bind(
+    code: UsersFunction, convention: Convention, callees: Mapping[str, Callee] | None = None
+) -> tuple[Any, Array]:
     """The function that a kernel calls, and the workspace in which it finds its parameters."""
     arguments = _arguments(code.function, code.parameters)
     workspace = np.zeros(len(arguments), np.int64)
     stand_ins = dict(code.parameters)
     for place, (name, value) in enumerate(arguments.items()):
-        if _is_word(value):
+        if callees and name in callees:
+            workspace[place] = callees[name].workspace
+            stand_ins[name] = _calling(callees[name].function, place)
+        elif _is_word(value):
             workspace.view(np.float64 if type(value) is float else np.int64)[place] = value
             stand_ins[name] = type(value)()
     version = frozen_digest(code.function) or code.source_hash
     in_order = dict(sorted(stand_ins.items()))
     with compiling:
         return _compiled(code.function, version, code.kind, convention, **in_order), workspace
+
+
+@cache
+def _calling(callee: Any, place: int) -> Any:
+    """A kernel, with the workspace whose address is at a place in its caller's."""
+
+    @numba.njit
+    def call(record: Any) -> int:
+        callers = record.workspace
+        record.workspace = array_at(callers, place + 1, np.int64)[place]
+        answer = callee(record)
+        record.workspace = callers
+        return answer
+
+    return call
 
 
 def _is_word(value: object) -> bool:

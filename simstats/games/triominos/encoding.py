@@ -35,6 +35,7 @@ def observe(view: Any) -> dict[str, Array]:
         "rotation": board.rotation_of * laid,
         "hand_sizes": view.hand_sizes[:seats],
         "scores": view.scores[:seats],
+        "draws": view.draws[:seats],
         "lacks": view.lacks[:seats, None] >> BITS & 1,
     }
     parts |= {name: getattr(view, name) for name in COUNTS}

@@ -3,7 +3,6 @@
 import copy
 import ctypes
 import numbers
-import pkgutil
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -17,6 +16,7 @@ from simstats.kernel.batch import policy_signature
 from simstats.kernel.records import Record, address_of
 from simstats.plugins.binding import Convention, bind
 from simstats.simulation.players import Player
+from simstats.simulation.workers.fallback import fallbacks_of, prepared
 
 NO_MOVE = -1
 
@@ -64,18 +64,17 @@ class Seat:
     """One worker's copy of a player, with any memory that the policy keeps."""
 
     def __init__(self, player: Player, engine: Engine) -> None:
-        self.player, self._engine, rules = player, engine, engine.rules
+        self.player, self._engine = player, engine
         self._memory: Any = None
-        parameters = player.parameters
+        self._fallbacks = {} if player.built_in else fallbacks_of(player, engine)
         if player.built_in:
-            self.choose = pkgutil.resolve_name(player.built_in.function)
-            if player.built_in.workspace:
-                self._memory = pkgutil.resolve_name(player.built_in.workspace)(rules, **parameters)
+            self.choose, self._memory = prepared(player, engine)
         elif player.is_plain_python:
+            parameters = player.parameters | self._fallbacks
             self.choose = PythonBridge(partial(player.function, **parameters), engine)
         else:
             convention = Convention("view", "a move's index", engine.view_type)
-            self.choose, self._memory = bind(player.code, convention)
+            self.choose, self._memory = bind(player.code, convention, self._fallbacks)
 
     @property
     def workspace(self) -> int:

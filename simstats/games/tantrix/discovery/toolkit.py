@@ -14,10 +14,19 @@ A policy is a function from a `PuzzleView` to the index of the placement to try 
 
 from simstats.games.tantrix.core.backtracking import PuzzleView, check_move, fits_after
 from simstats.games.tantrix.discovery import rules
-from simstats.games.tantrix.discovery.rules import steps_between
+from simstats.games.tantrix.puzzle_tables import table_after, table_now
+from simstats.games.tantrix.toolkit import steps_between
 from simstats.kernel.jit import kernel
 
-__all__ = ["PuzzleView", "closing_cell", "fits_after", "next_cell", "steps_between"]
+__all__ = [
+    "PuzzleView",
+    "closing_cell",
+    "fits_after",
+    "next_cell",
+    "steps_between",
+    "table_after",
+    "table_now",
+]
 
 
 @kernel

@@ -17,10 +17,12 @@ A policy is a function from a `DuelView` to the index of a move:
 from simstats.games.tantrix.duel import rules
 from simstats.games.tantrix.duel.rules import SEATS, DuelView, make_move
 from simstats.games.tantrix.duel.search import lead_at_end, make_guess, new_guess, new_view
+from simstats.games.tantrix.toolkit import table_of, with_tile
 from simstats.kernel.intrinsics import copy_record
 from simstats.kernel.jit import inline, kernel
+from simstats.kernel.records import Array
 
-__all__ = ["DuelView", "longest_after", "longest_line", "play_out"]
+__all__ = ["DuelView", "longest_after", "longest_line", "play_out", "table_after", "table_now"]
 
 
 @inline
@@ -54,3 +56,16 @@ def play_out(view: DuelView, move: int) -> int:
     guess = new_guess()
     make_guess(view, guess)
     return lead_at_end(view, move, guess)
+
+
+@kernel
+def table_now(view: DuelView) -> Array:
+    """The table as it is, for the helpers of `tantrix.toolkit`."""
+    return table_of(view.board, view.stacked | 1 << view.tile)
+
+
+@kernel
+def table_after(view: DuelView, move: int) -> Array:
+    """The table after a move."""
+    _check(view, move)
+    return with_tile(table_now(view), view.moves.cell[move], view.tile, view.moves.rotation[move])

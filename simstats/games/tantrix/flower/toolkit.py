@@ -13,5 +13,6 @@ A policy is a function from a `FlowerView` to the index of the placement to try 
 
 from simstats.games.tantrix.core.backtracking import PuzzleView, fits_after
 from simstats.games.tantrix.flower.rules import FLOWER_CELLS, FlowerView
+from simstats.games.tantrix.puzzle_tables import table_after, table_now
 
-__all__ = ["FLOWER_CELLS", "FlowerView", "PuzzleView", "fits_after"]
+__all__ = ["FLOWER_CELLS", "FlowerView", "PuzzleView", "fits_after", "table_after", "table_now"]

@@ -1,7 +1,5 @@
 """What a seat can work out from its view. Each function runs in plain Python and in kernels."""
 
-import numpy as np
-
 from simstats.games.triominos.rules.board import Board, fitting_tiles, lay
 from simstats.games.triominos.rules.events import DRAW, PLACE
 from simstats.games.triominos.rules.house import (
@@ -15,28 +13,11 @@ from simstats.games.triominos.rules.scoring import worth_now
 from simstats.games.triominos.rules.shapes import NO_SHAPE
 from simstats.games.triominos.rules.state import NO_TILE, Moves, TriominosView
 from simstats.games.triominos.rules.tiles import ALL_TILES
-from simstats.kernel.intrinsics import copy_record, count_bits, lowest_bit, scratch
+from simstats.kernel.intrinsics import copy_record, count_bits, scratch
 from simstats.kernel.jit import inline, kernel
-from simstats.kernel.records import Array
 
 NONE_FITS = -(2**31)  # a house rule may give a placement -1
 new_board, new_moves = scratch(Board), scratch(Moves)
-
-
-@inline
-def count_tiles(tiles: int) -> int:
-    """The size of a set of tiles."""
-    return count_bits(tiles)
-
-
-@kernel
-def list_tiles(tiles: int) -> Array:
-    """The members of a set of tiles, in order."""
-    members = np.empty(count_bits(tiles), np.int64)
-    for index in range(len(members)):
-        members[index] = lowest_bit(tiles)
-        tiles &= tiles - 1
-    return members
 
 
 @inline
@@ -47,6 +28,7 @@ def unseen_tiles(view: TriominosView) -> int:
 
 @inline
 def next_seat(view: TriominosView) -> int:
+    """Who plays next."""
     return 0 if view.seat + 1 == view.rules.players else view.seat + 1
 
 
@@ -65,7 +47,7 @@ def chance_of_holding(view: TriominosView, seat: int, tiles: int) -> float:
 
 
 @inline
-def _imagine_move(view: TriominosView, index: int, board: Board) -> None:
+def imagine_move(view: TriominosView, index: int, board: Board) -> None:
     """Make `board` the table as it would be after a move."""
     moves = view.moves
     if not 0 <= index < moves.count:
@@ -79,7 +61,7 @@ def _imagine_move(view: TriominosView, index: int, board: Board) -> None:
 def playable_after(view: TriominosView, index: int) -> int:
     """The set of tiles, held or unseen, that would fit somewhere after a move."""
     board = new_board()
-    _imagine_move(view, index, board)
+    imagine_move(view, index, board)
     return fitting_tiles(board) & ~board.laid
 
 
@@ -90,7 +72,7 @@ def best_points_after(view: TriominosView, index: int, tiles: int) -> int:
     A house rule is told that this seat lays its own tiles, and the next seat any others.
     """
     board, moves, question = new_board(), new_moves(), new_question()
-    _imagine_move(view, index, board)
+    imagine_move(view, index, board)
     scoring, best = view.rules.scoring, NONE_FITS
     own = tiles & view.hand if scoring.house_rule else tiles
     for seat, held in ((view.seat, own), (next_seat(view), tiles & ~own)):

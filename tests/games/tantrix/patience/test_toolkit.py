@@ -1,6 +1,7 @@
 import pytest
 
 import simstats
+from experiments.policies import my_careful
 from simstats.games.tantrix.patience import toolkit
 from simstats.games.tantrix.patience.policies.careful import careful
 from simstats.policies import compiled
@@ -49,3 +50,20 @@ def test_a_policy_plays_alike_in_plain_python_and_compiled():
         for policy in (fewest_pieces, compiled(fewest_pieces))
     )
     assert plain.equals(fast) and plain["longest"] > 8
+
+
+@pytest.mark.parametrize("game", ["line-patience", "loop-patience"])
+@pytest.mark.parametrize(
+    "settings", [{"holes": False}, {"forced": False, "colour": "blue"}, {"peek": 1, "tiles": 10}]
+)
+def test_careful_can_be_rebuilt_from_the_toolkits(game, settings):
+    for index in range(1 if "peek" in settings else 3):
+        state = simstats.start(game, set=settings, index=index)
+        while not state.over:
+            view = state.view
+            for move in range(state.choices):
+                rebuilt = my_careful.points(view, toolkit.table_after(view, move))
+                assert rebuilt == toolkit.points_after(view, move)
+            expected = state.copy().ask("careful")
+            assert my_careful.my_careful(view) == expected
+            state.play(expected)
