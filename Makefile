@@ -16,6 +16,7 @@ test: .venv/installed-dev
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
 
 # The golden games and the command line, with the oldest numba and typer that pyproject.toml allows.
@@ -26,7 +27,7 @@ oldest:
 
 # The games' tests with every array index checked. It compiles everything anew.
 bounds: .venv/installed-dev
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -n 2 --dist loadfile tests/games tests/test_contract.py
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -n 2 --dist loadfile tests/games tests/game
 
 benchmark: .venv/installed-dev
 	$(BIN)/python -m experiments.benchmark $(ARGS)

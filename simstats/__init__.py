@@ -7,7 +7,7 @@ the public API. They are imported when first used, so that the command line star
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__version__ = "1.0.0"
+from simstats.version import __version__ as __version__
 
 _HOMES = {
     "run": "commands.run",

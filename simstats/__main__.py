@@ -1,3 +1,5 @@
+"""`python -m simstats`."""
+
 from simstats.cli import main
 
 main()

@@ -16,7 +16,7 @@ from experiments.benchmark.measuring import seconds
 from experiments.policies import triominos as examples
 from simstats.commands.arguments import setup_from
 from simstats.game.registry import find_game
-from simstats.simulation.checks import stale_reason, try_out
+from simstats.simulation.workers.checks import stale_reason, try_out
 from simstats.simulation.workers.control import Control
 from simstats.simulation.workers.worker import Worker
 

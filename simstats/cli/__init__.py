@@ -6,8 +6,8 @@ import sys
 from contextlib import suppress
 
 from simstats.cli.encoding import spell_out_on
+from simstats.cli.status import INTERRUPTED
 
-FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 

@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from simstats.cli import BAD_INPUT, FAILED, INTERRUPTED
 from simstats.cli.encoding import spelt
+from simstats.cli.status import BAD_INPUT, FAILED, INTERRUPTED
 from simstats.errors import InputError
 from simstats.exhibits import Exhibit, Table
 

@@ -10,7 +10,7 @@ from simstats.errors import InputError, PolicyError
 from simstats.game.coach import Coach
 from simstats.game.contract import Playthrough
 from simstats.game.engine import EVENTS_AT_A_TIME, Engine
-from simstats.game.trace import Choice
+from simstats.game.trace import ChoiceEvent
 from simstats.plugins.loading import describe
 from simstats.simulation.setup import Setup
 from simstats.simulation.stepping import State, dealt, snapshot
@@ -60,7 +60,7 @@ def typed(engine: Engine, coach: Coach) -> PlayedGame:
 def narrated(engine: Engine, game: PlayedGame) -> Playthrough:
     """A finished game, told from its first decision on."""
     state = snapshot(game.decisions[0][0])
-    events = np.zeros(EVENTS_AT_A_TIME, (engine.steps.event_type or Choice).dtype)
+    events = np.zeros(EVENTS_AT_A_TIME, (engine.steps.event_type or ChoiceEvent).dtype)
     trace = state.trace
     trace.events, trace.event_bytes, trace.capacity = events, events.itemsize, len(events)
     for _, move in game.decisions:

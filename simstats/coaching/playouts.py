@@ -14,7 +14,7 @@ from simstats.plugins.loading import describe
 from simstats.simulation.setup import Setup
 from simstats.simulation.stepping import State, snapshot
 from simstats.simulation.workers.control import Control
-from simstats.simulation.workers.threads import POLL_SECONDS, ThreadPool
+from simstats.simulation.workers.threads import POLL_SECONDS, WorkerPool
 from simstats.simulation.workers.worker import Worker
 
 
@@ -22,7 +22,7 @@ class Playouts:
     """Threads that play positions out under a set-up's rules, policies and seed."""
 
     def __init__(self, setup: Setup, workers: int) -> None:
-        self._pool = ThreadPool(setup, workers)
+        self._pool = WorkerPool(setup, workers)
 
     def wins(self, state: State, moves: Sequence[int], deals: range) -> Array:
         """[move, deal]: 1 if the deciding seat goes on to win. Every move meets the same deals."""

@@ -94,7 +94,7 @@ class SeatsEnv(_Extras, pettingzoo.AECEnv):
         self.agents = agents = list(self.possible_agents)
         self.rewards, self._cumulative_rewards = (dict.fromkeys(agents, 0.0) for _ in range(2))
         self.terminations, self.truncations = (dict.fromkeys(agents, False) for _ in range(2))
-        self.infos = {agent: {} for agent in agents}
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in agents}
         self._last_seen = dict.fromkeys(agents, self.episodes.blank)
         self._follow_game()
 

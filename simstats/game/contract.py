@@ -160,6 +160,9 @@ class Game(ABC):
     solve_options: Sequence[Option] = ()  # options that only `solve` takes
     exact_rates: Sequence[ExactRate] = ()
     analyses: Mapping[str, Callable[[Sequence[Sample]], Exhibit]] = {}  # for studies, by name
+    # The options, and by policy the parameters, that log format 1 always spells out. Never add any.
+    format_1_options = ""
+    format_1_parameters: Mapping[str, str] = {}
     is_plain_python = False  # whether its steps are not compiled
     code: GameCode | None = None  # set when an outside game is loaded
 

@@ -9,7 +9,7 @@ from simstats.game.contract import Game, Playthrough, Sheet
 from simstats.game.driver import driver_for
 from simstats.game.options import Rules
 from simstats.game.steps import GameState, Row
-from simstats.game.trace import Choice
+from simstats.game.trace import ChoiceEvent
 from simstats.kernel.batch import Batch, Policies, call_with_policies
 from simstats.kernel.records import Array, Record
 
@@ -62,7 +62,7 @@ class Engine:
         self, batch: Batch, policies: Policies, sheet: Sheet, take: Callable[[Array], None]
     ) -> None:
         """Play, and lend out the events of a few finished games at a time."""
-        trace, kind = self.state.trace, (self.steps.event_type or Choice).dtype
+        trace, kind = self.state.trace, (self.steps.event_type or ChoiceEvent).dtype
         events = np.zeros(min(EVENTS_AT_A_TIME, MOST_TRACE_BYTES // kind.itemsize + 1), kind)
         try:
             while batch.done < batch.count:

@@ -15,6 +15,8 @@ FindCode = Callable[[Any, str], Any]
 
 @dataclass(frozen=True)
 class Option(ABC):
+    """A setting of a game's rules, or a parameter of a policy."""
+
     name: str
     default: Any  # None if the game works it out from the other options
     meaning: str
@@ -34,6 +36,8 @@ class Option(ABC):
 
 @dataclass(frozen=True)
 class Flag(Option):
+    """An option that is true or false."""
+
     def parse(self, value: object) -> bool:
         return flag(self.name, value)
 
@@ -43,6 +47,8 @@ class Flag(Option):
 
 @dataclass(frozen=True)
 class Whole(Option):
+    """An option that is a whole number from `low` to `high`."""
+
     low: int
     high: int
 
@@ -55,7 +61,7 @@ class Whole(Option):
 
 @dataclass(frozen=True)
 class Real(Option):
-    """A number that may have a fraction, such as a policy's weight."""
+    """An option that is any number from `low` to `high`, such as a policy's weight."""
 
     low: float
     high: float
@@ -69,6 +75,8 @@ class Real(Option):
 
 @dataclass(frozen=True)
 class Choice(Option):
+    """An option that is one of some names."""
+
     values: tuple[str, ...]
 
     def parse(self, value: object) -> str:

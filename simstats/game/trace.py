@@ -20,7 +20,7 @@ class Trace(Record):
 
 
 @record
-class Choice(Record):
+class ChoiceEvent(Record):
     """The event of a game that has none of its own."""
 
     game: int = field()
@@ -29,7 +29,7 @@ class Choice(Record):
     choices: int = field(np.int32)
 
 
-_choice_at = pointer_to(Choice)
+_choice_at = pointer_to(ChoiceEvent)
 
 
 @inline

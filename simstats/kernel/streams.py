@@ -19,6 +19,8 @@ MOST_MOVES = 512
 
 @record
 class Stream(Record):
+    """A stream of random numbers."""
+
     state: int = field(np.uint64)
 
 

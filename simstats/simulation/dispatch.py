@@ -141,7 +141,7 @@ class Run:
     def _end_on_time(self) -> None:
         """Keep what is finished, and name a game that held the run up."""
         delay = self.watch.delay_in_words() if self.watch.is_overdue else None
-        if stuck := self._wind_down(GRACE_SECONDS if delay else self.watch.patience):
+        if stuck := self._wind_down(GRACE_SECONDS if delay else self.watch.slow_seconds):
             self.watch.follow(stuck)
             delay = delay or self.watch.delay_in_words()
             stuck.abandon()

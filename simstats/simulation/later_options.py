@@ -11,39 +11,17 @@ from simstats.game.contract import Game, Policy
 from simstats.game.options import Rules
 from simstats.simulation.rulebook import Rulebook
 
-# A record of log format 1. Never add to these.
-_PATIENCE = "colour tiles forced holes peek diagnose"
-FIRST_OPTIONS = {
-    "discovery": "tiles colour holes",
-    "duel": "colours loop_factor peek",
-    "flower": "wins",
-    "line-patience": _PATIENCE,
-    "loop-patience": _PATIENCE,
-    "triominos": """
-        players hand_size matching shapes_must_match opener max_draws voluntary_draw tile_points
-        open_triple_bonus open_zeros_bonus open_plain_bonus bridge_bonus two_sides_bonus
-        hexagon_bonus triangle_bonus stack_shapes draw_penalty draw_penalty_per pass_penalty
-        empty_pool_penalty out_bonus blocked_bonus leftovers leftover_tile_points blocked_score
-        blocked_winner target match_end match_winner max_rounds rescore""",
-}
-FIRST_PARAMETERS = {
-    ("duel", "search"): "playouts",
-    ("line-patience", "clairvoyant"): "nodes",
-    ("loop-patience", "clairvoyant"): "nodes",
-    ("triominos", "search"): "rollouts",
-}
-
 
 def implied_options(game: Game, rules: Rules) -> list[str]:
     """The later options that have the value which they would get if they were not given."""
-    first = FIRST_OPTIONS.get(game.name, "").split()
+    first = game.format_1_options.split()
     unset = Rulebook("", None, {}).resolve(game, {name: rules[name] for name in first})
     return [name for name in rules if name not in first and rules[name] == unset.get(name)]
 
 
 def stated_parameters(game: Game, policy: Policy, values: Mapping[str, Any]) -> dict[str, Any]:
     """A built-in policy's parameters, without the later ones that are at their defaults."""
-    first = FIRST_PARAMETERS.get((game.name, policy.name), "").split()
+    first = game.format_1_parameters.get(policy.name, "").split()
     return {
         name: value
         for name, value in values.items()

@@ -12,14 +12,14 @@ from simstats.logs.parts import deals_stored
 from simstats.logs.writing import LogWriter, check_folder, open_log
 from simstats.progress import Reporter
 from simstats.simulation.batching import most_deals_in_detail
-from simstats.simulation.checks import Trial, stale_reason, try_out
 from simstats.simulation.dispatch import Finished, Run
 from simstats.simulation.setup import Setup
 from simstats.simulation.stopping import Goal
 from simstats.simulation.watch import Watch
+from simstats.simulation.workers.checks import Trial, stale_reason, try_out
 from simstats.simulation.workers.processes import Sharing
 from simstats.simulation.workers.remote import Shipment
-from simstats.simulation.workers.threads import Pool, ThreadPool
+from simstats.simulation.workers.threads import Pool, WorkerPool
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ def simulate(
             client = stack.enter_context(cluster.connect(resources.scheduler, resources.reporter))
         log = stack.enter_context(open_log(folder, manifest)) if folder else None
         watch = stack.enter_context(Watch.over(setup, goal, resources.reporter, title))
-        threads = stack.enter_context(closing(ThreadPool(setup, resources.workers, bool(log))))
+        threads = stack.enter_context(closing(WorkerPool(setup, resources.workers, bool(log))))
         trial, sharing = Trial(), Sharing(setup, resources.workers, resources.reporter)
         if setup.users_code or resources.scheduler:
             trial = watch.result_of(threads.start(partial(try_out, deals=goal.deals)))
@@ -86,14 +86,14 @@ def check_log(setup: Setup, goal: Goal, resources: Resources, folder: Path, titl
     if check_folder(folder, setup.manifest):
         with (
             Watch.over(setup, goal, resources.reporter, title) as watch,
-            closing(ThreadPool(setup, 1)) as threads,
+            closing(WorkerPool(setup, 1)) as threads,
         ):
             if reason := watch.result_of(threads.start(partial(stale_reason, folder=folder))):
                 raise _refusal(folder, reason)
 
 
 def _prepare_log(
-    log: LogWriter, if_stale: IfStale | None, threads: ThreadPool, watch: Watch
+    log: LogWriter, if_stale: IfStale | None, threads: WorkerPool, watch: Watch
 ) -> list[str]:
     """Make sure that a log's games may be used, and say what the user should know of it."""
     if log.parts and if_stale:

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from simstats import __version__
 from simstats.errors import InputError
 from simstats.game.code import code_of, with_code, with_values
 from simstats.game.contract import Game, Metric
@@ -22,6 +21,7 @@ from simstats.simulation.later_options import implied_options
 from simstats.simulation.players import Player, entry_for, fill_seats
 from simstats.simulation.rulebook import Rulebook
 from simstats.simulation.shell import shell_line
+from simstats.version import __version__
 
 METHODS = ("plain", "importance")
 LARGEST_SEED = 2**63 - 1

@@ -29,6 +29,8 @@ GIVE_UP_AT = 2**23
 
 @dataclass(frozen=True)
 class Goal:
+    """What ends a run: its deals, its time or its precision, whichever is reached first."""
+
     deals: int
     seconds: float = math.inf
     precision: float | None = None

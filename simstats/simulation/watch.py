@@ -10,18 +10,15 @@ from simstats.errors import PolicyError
 from simstats.progress import Job, Reporter
 from simstats.simulation.setup import Setup, command_line
 from simstats.simulation.stopping import Goal
-from simstats.simulation.workers.control import Position
+from simstats.simulation.workers.control import SLOW_GAME_SECONDS, Position
 from simstats.simulation.workers.threads import POLL_SECONDS, Answer, Task, ThreadTask
-
-# A game may last this long before it is named, or before it can end a run whose time is up.
-PATIENCE_SECONDS = 5.0
 
 
 class Watch:
     """Shows a run's progress, and times the game in hand."""
 
     def __init__(self, setup: Setup, seconds: float, reporter: Reporter, job: Job) -> None:
-        self.reporter, self.job, self.patience = reporter, job, PATIENCE_SECONDS
+        self.reporter, self.job, self.slow_seconds = reporter, job, SLOW_GAME_SECONDS
         self._setup, self._seconds = setup, seconds
         self._position, self._since, self._lasted = Position(), 0.0, 0.0
         self._has_warned = False
@@ -44,11 +41,11 @@ class Watch:
     @property
     def is_overdue(self) -> bool:
         """Whether a user's code has spent all of the run's time on one game."""
-        return bool(self._setup.users_code) and self._lasted > max(self._seconds, self.patience)
+        return bool(self._setup.users_code) and self._lasted > max(self._seconds, self.slow_seconds)
 
     def show(self, done: int, total: int, deadline: float = math.inf) -> None:
         """Show the games that are done, or else the one that holds them up."""
-        if self._lasted < self.patience:
+        if self._lasted < self.slow_seconds:
             self.job.advance(done, total, deadline)
             return
         self.job.show(self._delay())

@@ -6,6 +6,8 @@ exactness. A position has a key of two independent halves. The *place* picks a b
 neither key.
 """
 
+from typing import Any
+
 import numpy as np
 
 from simstats.kernel.intrinsics import pointer_to, select
@@ -30,7 +32,7 @@ class Bucket(Record):
 class TranspositionTable(Record):
     """A kernel's handle on the memory that `new_table` gave."""
 
-    start: int = pointer()
+    start: Any = pointer()
     buckets: int = field()
 
 

@@ -28,11 +28,11 @@ from simstats.logs.summary import Summary, observations
 from simstats.reporting.analysis.cases import Sampled
 from simstats.reporting.analysis.differences import differences_from
 from simstats.simulation.batching import batches, most_deals_in_detail
-from simstats.simulation.checks import MOST_TRIAL_DEALS, try_out
 from simstats.simulation.defining import with_definitions
 from simstats.simulation.setup import Setup
+from simstats.simulation.workers.checks import MOST_TRIAL_DEALS, try_out
 from simstats.simulation.workers.control import Control
-from simstats.simulation.workers.threads import POLL_SECONDS, Answer, ThreadPool, ThreadTask
+from simstats.simulation.workers.threads import POLL_SECONDS, Answer, ThreadTask, WorkerPool
 from simstats.simulation.workers.worker import Played, Worker
 from simstats.stats.intervals import Estimate, Moments
 from simstats.stats.paired import Difference
@@ -134,7 +134,7 @@ class Evaluator:
         setup, span = evaluation.setup, Part(evaluation.deals, deals)
         if span.start >= span.stop:
             return
-        with closing(ThreadPool(setup, self.workers)) as pool:
+        with closing(WorkerPool(setup, self.workers)) as pool:
             if not span.start and setup.users_code:
                 self._try_out(evaluation, pool)
             most = -((span.start - span.stop) // pool.size)
@@ -150,7 +150,7 @@ class Evaluator:
                     raise played.failure
                 in_flight.extend(islice(tasks, 1))
 
-    def _try_out(self, evaluation: Evaluation, pool: ThreadPool) -> None:
+    def _try_out(self, evaluation: Evaluation, pool: WorkerPool) -> None:
         """Check users' code as a run does, but only once for all the values of its parameters."""
         manifest = evaluation.manifest
         code = manifest.source_hashes

@@ -22,7 +22,7 @@ from tests.support import cli, parts, rows
 
 @pytest.fixture
 def impatient(monkeypatch):
-    monkeypatch.setattr(watch, "PATIENCE_SECONDS", 0.3)
+    monkeypatch.setattr(watch, "SLOW_GAME_SECONDS", 0.3)
 
 
 def test_a_policy_that_never_returns_is_named_and_ended_by_the_time_limit(impatient):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 from simstats.errors import InputError
@@ -26,9 +27,18 @@ USUAL_HAND_SIZE = {2: 9, 3: 7, 4: 7, 5: 6, 6: 6}
 
 
 class Triominos(Game):
+    """The description of Triominos, in all its editions."""
+
     name = "triominos"
     summary = "Matches of triangular dominoes, scored by tiles and shapes."
     rules_version = 1
+    format_1_options = """
+        players hand_size matching shapes_must_match opener max_draws voluntary_draw tile_points
+        open_triple_bonus open_zeros_bonus open_plain_bonus bridge_bonus two_sides_bonus
+        hexagon_bonus triangle_bonus stack_shapes draw_penalty draw_penalty_per pass_penalty
+        empty_pool_penalty out_bonus blocked_bonus leftovers leftover_tile_points blocked_score
+        blocked_winner target match_end match_winner max_rounds rescore"""
+    format_1_parameters = MappingProxyType({"search": "rollouts"})
     noun = ("match", "matches")
     options = OPTIONS
     editions = EDITIONS

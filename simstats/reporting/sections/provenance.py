@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from simstats import __version__
 from simstats.exhibits import Table
 from simstats.game.registry import all_games
 from simstats.logs.manifest import Manifest
@@ -13,6 +12,7 @@ from simstats.simulation.setup import changed_options, command_line, setting_tex
 from simstats.stats.intervals import ALPHA
 from simstats.stats.prose import listed
 from simstats.stats.wording import counted
+from simstats.version import __version__
 
 
 def rules_in_words(manifest: Manifest) -> str:

@@ -17,13 +17,13 @@ from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
-from simstats import __version__
 from simstats.errors import InputError
 from simstats.logs.parts import Part
 from simstats.progress import Reporter
 from simstats.simulation.workers.control import Position
 from simstats.simulation.workers.remote import Shipment, UnfitWorker, play_shipped
 from simstats.simulation.workers.worker import Outcome
+from simstats.version import __version__
 
 try:
     import distributed

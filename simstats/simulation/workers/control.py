@@ -8,6 +8,8 @@ from simstats.kernel.batch import Batch
 from simstats.kernel.records import aligned
 
 NOBODY = -1  # the seat last asked, before any has been
+# A game may last this long before it is named, or before it can end a run whose time is up.
+SLOW_GAME_SECONDS = 5.0
 
 
 class Position(NamedTuple):

@@ -25,7 +25,7 @@ from simstats.simulation.setup import Setup
 from simstats.simulation.workers import helper
 from simstats.simulation.workers.control import Position
 from simstats.simulation.workers.remote import Shipment
-from simstats.simulation.workers.threads import ThreadPool, ThreadTask, Unable
+from simstats.simulation.workers.threads import ThreadTask, Unable, WorkerPool
 from simstats.simulation.workers.worker import Outcome
 
 START_SECONDS = 1.5  # the work that makes one more process worth starting
@@ -96,7 +96,7 @@ class Sharing:
         self._state = state_hash(setup.users_code) if self._most else None
         self._has_complained = False
 
-    def add_helpers(self, pool: ThreadPool, rows: Columns, seconds: float) -> None:
+    def add_helpers(self, pool: WorkerPool, rows: Columns, seconds: float) -> None:
         """Give a pool the processes that are at hand, or worth starting for `seconds` of work.
 
         `rows` are those of the first deals. There are none if they could not be repeated.
@@ -118,7 +118,7 @@ class Sharing:
                 job = partial(self._serve, pool, shipment, process)
                 threading.Thread(target=job, daemon=True).start()
 
-    def _serve(self, pool: ThreadPool, shipment: Shipment, process: Helper | None) -> None:
+    def _serve(self, pool: WorkerPool, shipment: Shipment, process: Helper | None) -> None:
         """Play batches in a process, which is started if none is given, until the run ends."""
         try:
             process = process or Helper()

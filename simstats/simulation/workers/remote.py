@@ -13,11 +13,10 @@ from uuid import uuid4
 from simstats.errors import PolicyError
 from simstats.logs.parts import Columns, Part
 from simstats.plugins.loading import describe
-from simstats.simulation.checks import difference_from
 from simstats.simulation.setup import Setup
-from simstats.simulation.watch import PATIENCE_SECONDS
-from simstats.simulation.workers.control import Position
-from simstats.simulation.workers.threads import ThreadPool, ThreadTask
+from simstats.simulation.workers.checks import difference_from
+from simstats.simulation.workers.control import SLOW_GAME_SECONDS, Position
+from simstats.simulation.workers.threads import ThreadTask, WorkerPool
 from simstats.simulation.workers.worker import Outcome
 
 HEARTBEAT_SECONDS = 0.2
@@ -70,7 +69,7 @@ def _unpack(shipment: Shipment, exchange: Exchange) -> bool:
         _, setup, rows = pickle.loads(shipment.packed)
     except Exception as error:
         raise UnfitWorker(f"cannot load your code: {describe(error)}") from None
-    _this_thread.pool = ThreadPool(setup, 1, shipment.keep)
+    _this_thread.pool = WorkerPool(setup, 1, shipment.keep)
     if not rows:
         return True
     check = _this_thread.pool.start(partial(difference_from, rows=rows))
@@ -91,7 +90,7 @@ def _ends(task: ThreadTask[Any], exchange: Exchange) -> bool:
     while not task.wait(HEARTBEAT_SECONDS):
         if exchange(task.position) and not task.stopped:
             task.stop()
-            give_up = time.monotonic() + PATIENCE_SECONDS + 1
+            give_up = time.monotonic() + SLOW_GAME_SECONDS + 1
         if time.monotonic() > give_up:
             task.abandon()
             return False

@@ -91,7 +91,7 @@ class ThreadTask(Control, Generic[Answer]):
             )
 
 
-class ThreadPool:
+class WorkerPool:
     """Threads with a worker each. Kernels release the GIL, so they use every core.
 
     They are daemons, unlike those of concurrent.futures, so that a policy that never returns or a

@@ -37,6 +37,8 @@ class Candidates(Record):
 
 @record
 class PuzzleRules(Record):
+    """What a solution of a puzzle must be."""
+
     tiles: int = field()  # how many a solution has
     colour: int = field()  # of Discovery's loop
     holes: bool = field(np.bool_)  # whether that loop may enclose empty cells

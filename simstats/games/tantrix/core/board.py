@@ -131,6 +131,7 @@ def line_through(
 
 @inline
 def join_line(board: Board, cell: int, tile: int, rotation: int, colour: int) -> None:
+    """Bring one colour's ends and lengths up to date with a tile that has just been laid."""
     length, closed = line_through(board, cell, tile, rotation, colour)
     first, second = _joined_tiles(board, cell, tile, rotation, colour)
     one_end = select(first != 0, board.far_end[colour, first], tile)

@@ -23,6 +23,7 @@ NOTE = (
 
 
 def difficulty(samples: Sequence[Sample]) -> Exhibit:
+    """The analysis that sets each puzzle's number of solutions beside its median tries."""
     if any("tries" not in sample.rows for sample in samples):
         raise InputError("The analysis 'difficulty' needs cases of discovery only.")
     shown, exact, panels = [], [], []

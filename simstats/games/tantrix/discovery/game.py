@@ -28,9 +28,12 @@ def _difficulty(samples: Sequence[Sample]) -> Exhibit:
 
 
 class Discovery(TantrixGame):
+    """The description of Discovery: lay the first so many tiles as one loop."""
+
     name = "discovery"
     summary = "Make one loop through all of the first so many Tantrix tiles, in any order."
     rules_version = 1
+    format_1_options = "tiles colour holes"
     options = (
         Whole("tiles", TILES, "Use tiles 1 to this number.", FEWEST_TILES, TILES),
         Choice("colour", None, "The loop's colour; else the highest number's.", tuple(COLOURS)),

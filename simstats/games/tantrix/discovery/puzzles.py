@@ -10,6 +10,8 @@ SET_IN_EVERY_COLOUR = (10, 14)
 
 
 class Puzzle(NamedTuple):
+    """A loop to be made of tiles 1 to `tiles`, and whether it may enclose empty cells."""
+
     tiles: int
     colour: str
     holes: bool

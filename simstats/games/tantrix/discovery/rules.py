@@ -25,6 +25,8 @@ class Attempt(GameState):
 
 @record
 class AttemptRow(Row):
+    """The metrics of one attempt at a puzzle."""
+
     tries: int = field()
 
 
@@ -72,6 +74,7 @@ def _can_close(view: PuzzleView, move: int) -> bool:
 
 @inline
 def list_moves(view: PuzzleView) -> None:
+    """The placements that carry the line on from the last tile, and leave it able to close."""
     board, moves = view.board, view.moves
     if board.count == 0:
         list_fitting(view, CENTRE)

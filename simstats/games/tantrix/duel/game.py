@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 from simstats.errors import InputError
@@ -20,9 +21,13 @@ OUTCOME = "Who wins"
 
 
 class Duel(TantrixGame):
+    """The description of the duel."""
+
     name = "duel"
     summary = "Two players lay one stack of Tantrix tiles, and the longer line wins."
     rules_version = 1
+    format_1_options = "colours loop_factor peek"
+    format_1_parameters = MappingProxyType({"search": "playouts"})
     options = (
         Several(
             "colours",

@@ -22,6 +22,8 @@ SEATS = 2
 
 @record
 class DuelRules(Record):
+    """The duel's options, as kernels read them."""
+
     colours: Array = field(np.int64, SEATS)
     loop_factor: int = field()
     peek: int = field()
@@ -37,11 +39,15 @@ class DuelView(StackView):
 
 @record
 class DuelState(StackState):
+    """A duel in progress."""
+
     seen: DuelView = field(DuelView)
 
 
 @record
 class DuelRow(Row):
+    """The metrics of one duel."""
+
     win: Array = field(np.int64, SEATS)
     longest: Array = field(np.int64, SEATS)
     laid: Array = field(np.int64, SEATS)
@@ -108,6 +114,7 @@ def reset(duel: DuelState) -> None:
 
 @inline
 def advance(duel: DuelState) -> bool:
+    """Turn up tiles until one can be laid, and set the others aside."""
     view = duel.seen
     while view.stacked:
         turn_up(duel)

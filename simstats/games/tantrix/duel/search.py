@@ -31,7 +31,7 @@ class Guess(Record):
 
 
 @record
-class Playouts(Record):
+class Halving(Record):
     """The workspace of `search`."""
 
     playouts: int = field()
@@ -39,11 +39,11 @@ class Playouts(Record):
     value: Array = field(np.int64, MOST_PLACEMENTS)  # by move
 
 
-new_view, new_guess, _playouts_at = scratch(DuelView), scratch(Guess), pointer_to(Playouts)
+new_view, new_guess, _playouts_at = scratch(DuelView), scratch(Guess), pointer_to(Halving)
 
 
-def workspace(rules: Rules, playouts: int) -> Playouts:
-    memory = Playouts()
+def workspace(rules: Rules, playouts: int) -> Halving:
+    memory = Halving()
     memory.playouts = playouts
     return memory
 
@@ -79,7 +79,7 @@ def lead_at_end(view: DuelView, move: int, guess: Guess) -> int:
 
 
 @inline
-def _sort_by_value(memory: Playouts, count: int) -> None:
+def _sort_by_value(memory: Halving, count: int) -> None:
     for place in range(1, count):
         move = memory.move[place]
         while place > 0 and memory.value[memory.move[place - 1]] < memory.value[move]:
@@ -90,6 +90,7 @@ def _sort_by_value(memory: Playouts, count: int) -> None:
 
 @kernel
 def search(view: DuelView) -> int:
+    """The move that is left when the candidates have been halved down to one."""
     memory, guess, running = _playouts_at(view.workspace), new_guess(), view.moves.count
     for move in range(running):
         memory.move[move], memory.value[move] = move, 0

@@ -27,6 +27,8 @@ TRIES = "the tiles laid, kept or not, to finish a flower in every round of the m
 
 @dataclass(frozen=True)
 class Hand(Option):
+    """An option that names the tiles of one hand."""
+
     def parse(self, value: object) -> list[int]:
         tiles = sorted(map(_tile_number, items(value)))
         for tile in tiles:
@@ -62,9 +64,12 @@ def _what_the_deal_decides(samples: Sequence[Sample]) -> Exhibit:
 
 
 class Flower(TantrixGame):
+    """The description of the Flower race."""
+
     name = "flower"
     summary = "Lay seven Tantrix tiles as a centre and a ring, faster than the other player."
     rules_version = 1
+    format_1_options = "wins"
     options = (Whole("wins", 1, "The rounds that a player must win.", 1, 25),)
     solve_options = (Hand("hand", None, "One hand to solve, instead of all."),)
     policies = (

@@ -43,6 +43,7 @@ class Races:
 
 
 def what_the_deal_decides(samples: Sequence[Sample]) -> Exhibit:
+    """The analysis of how well the two hands' numbers of solutions foretell a race."""
     counts, _ = count_flowers()
     cases = [_races(sample, counts) for sample in samples if _is_even_race(sample)]
     if not cases:

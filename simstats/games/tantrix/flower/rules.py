@@ -55,6 +55,8 @@ class Race(GameState):
 
 @record
 class RaceRow(Row):
+    """The metrics of one match of races."""
+
     win: Array = field(np.int64, SEATS)
     tries: Array = field(np.int64, SEATS)
     rounds: int = field()
@@ -119,6 +121,7 @@ def reset(race: Race) -> None:
 
 @inline
 def advance(race: Race) -> bool:
+    """List the next tries. A finished flower hands over to seat 1, or ends the round."""
     view, standing = race.seen, race.seen.standing
     if view.hand == 0 and view.seat == 0:  # every hand has a flower
         view.seat, race.first_tries = 1, view.tries

@@ -12,6 +12,7 @@ from simstats.games.tantrix.flower.rules import FLOWER_CELLS
 
 
 def solve(only_hand: Sequence[int] | None) -> dict[str, Any]:
+    """The number of flowers of one hand, or of every hand, with examples."""
     tiles = only_hand or range(1, TILES + 1)
     counts, examples = count_flowers(_as_set(tiles))
     hands = list(combinations(tiles, HAND))

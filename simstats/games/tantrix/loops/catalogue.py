@@ -5,6 +5,7 @@ each way is a *pose*, numbered as the tile or, for the second way, as the tile p
 """
 
 from itertools import combinations, product
+from typing import Any
 
 import numpy as np
 
@@ -69,9 +70,9 @@ class Catalogue(Record):
 
     tiles: int = field()
     colour: int = field()
-    walks: int = pointer()  # to an array of Walk
+    walks: Any = pointer()  # to an array of Walk
     words: int = field()  # the length of a set of walks
-    sets: int = pointer()  # to an array of such sets; the first is empty
+    sets: Any = pointer()  # to an array of such sets; the first is empty
     set_with: Array = field(np.uint16, CELLS, BANDS)  # the walks that have a band in a cell
     poses: Array = field(np.uint32, BANDS, PATTERNS)  # the set of poses that match a pattern
     rotation: Array = field(np.uint8, BANDS, 2 * SECOND_POSE)  # by pose

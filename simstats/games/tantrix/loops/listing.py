@@ -23,7 +23,7 @@ from simstats.games.tantrix.loops.rows import (
     MOST_ROWS,
     MOVE_BITS,
     SHAPE,
-    Row,
+    LayoutRow,
     move_of,
     new_row,
     row_of,
@@ -41,7 +41,7 @@ COUNT_ONLY = 62  # a thinning that leaves one row
 class Filling(Record):
     """One walk on its way to becoming layouts."""
 
-    row: Row = field(Row)
+    row: LayoutRow = field(LayoutRow)
     matching: Array = field(np.uint32, MOST_WORDS)  # the walks that agree with the board
     cell: Array = field(np.uint16, TILES)  # by position
     band: Array = field(np.uint8, TILES)
@@ -97,7 +97,7 @@ def can_close(loops: Catalogue, board: Board) -> bool:
 
 
 def count_extensions(loops: Catalogue, board: Board) -> int:
-    spare = Row()
+    spare = LayoutRow()
     return list_layouts(loops, board, address_of(spare), 1 << COUNT_ONLY, COUNT_ONLY)
 
 

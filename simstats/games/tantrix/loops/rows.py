@@ -21,13 +21,15 @@ MOST_ROWS = 1 << 21  # more layouts than extend any two tiles
 
 
 @record
-class Row(Record):
+class LayoutRow(Record):
+    """One winning layout."""
+
     column: Array = field(np.uint16, COLUMNS)
 
 
-ROW_BYTES = Row.dtype.itemsize
-new_row = scratch(Row)
-_row_at = pointer_to(Row)
+ROW_BYTES = LayoutRow.dtype.itemsize
+new_row = scratch(LayoutRow)
+_row_at = pointer_to(LayoutRow)
 
 
 def empty_rows(count: int) -> Array:
@@ -35,7 +37,7 @@ def empty_rows(count: int) -> Array:
 
 
 @inline
-def row_of(rows: int, index: int) -> Row:
+def row_of(rows: int, index: int) -> LayoutRow:
     return _row_at(rows + index * ROW_BYTES)
 
 

@@ -20,6 +20,8 @@ HALF_TURN = EDGES // 2
 
 @dataclass(frozen=True)
 class Walks:
+    """All the walks of a loop, as arrays."""
+
     shape: Array  # [walk], numbered from 0 without gaps
     cells: Array  # [walk, position]
     entries: Array  # [walk, position] -> the edge by which the walk enters the cell

@@ -24,6 +24,8 @@ class DiagnosedDeal(Deal):
 
 
 def steps(loop: bool) -> Steps:
+    """The steps of patience, with an outcome that also says when the deal became hopeless."""
+
     def new_state(rules: Rules) -> DiagnosedDeal:
         deal = new_deal(DiagnosedDeal, loop, rules)
         given = deal.seen.rules

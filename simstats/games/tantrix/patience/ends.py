@@ -21,6 +21,8 @@ FITTING_TILES = (
 
 @record
 class Ends(Record):
+    """The open ends of the player's colour. Those that point into one cell are adjacent."""
+
     count: int = field()  # two for each piece
     cell: Array = field(np.int16, MOST_ENDS)  # the empty cell that an end points into
     edge: Array = field(np.int8, MOST_ENDS)  # the edge of that cell where it arrives
@@ -57,6 +59,7 @@ def distance(cell: int, other: int) -> int:
 
 @kernel
 def find_ends(rules: PatienceRules, board: Board, ends: Ends) -> None:
+    """List the open ends of a board in `ends`."""
     colour, unlaid, slots, count = rules.colour, unlaid_tiles(rules, board), board.open, 0
     while slots:
         slot = lowest_bit(slots)
@@ -133,6 +136,7 @@ def _fewest_to_link(ends: Ends, loop: bool) -> int:
 
 @inline
 def has_unfillable_hole(board: Board, unlaid: int) -> bool:
+    """Whether six tiles surround a cell that no unlaid tile fits."""
     slots = board.forced
     while slots:
         pattern = facing(board, board.cell_in[lowest_bit(slots)])

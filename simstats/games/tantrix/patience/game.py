@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 from simstats.errors import InputError
@@ -87,8 +88,12 @@ def _hopeless(samples: Sequence[Sample]) -> Exhibit:
 
 
 class Patience(TantrixGame):
+    """What the descriptions of line and loop patience share."""
+
     loop: bool
     rules_version = 1
+    format_1_options = "colour tiles forced holes peek diagnose"
+    format_1_parameters = MappingProxyType({"clairvoyant": "nodes"})
     noun = ("deal", "deals")
     options = (
         Choice("colour", "red", "The colour of the line.", ("red", "yellow", "blue")),
@@ -171,6 +176,8 @@ class Patience(TantrixGame):
 
 
 class LinePatience(Patience):
+    """The description of patience that is won by one line through every tile."""
+
     name = "line-patience"
     summary = "Lay a shuffled stack of Tantrix tiles so that one line runs through them all."
     loop = False
@@ -178,6 +185,8 @@ class LinePatience(Patience):
 
 
 class LoopPatience(Patience):
+    """The description of patience that is won by one loop through every tile."""
+
     name = "loop-patience"
     summary = "Lay a shuffled stack of Tantrix tiles so that one loop runs through them all."
     loop = True

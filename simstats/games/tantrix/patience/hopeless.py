@@ -22,6 +22,7 @@ MEANING = (
 
 
 def when_deals_become_hopeless(samples: Sequence[Sample]) -> Exhibit:
+    """The analysis of the share of lost deals that are past saving, tile by tile."""
     diagnosed = [sample for sample in samples if "viable" in sample.rows]
     if not diagnosed:
         raise InputError("The analysis 'hopeless' needs a case with diagnose = true.")

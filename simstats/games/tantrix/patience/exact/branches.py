@@ -5,6 +5,8 @@ its branches are its own moves. With a peek it is the tile after the one in hand
 are the moves of the tile in hand.
 """
 
+from typing import Any
+
 import numpy as np
 
 from simstats.games.tantrix.core.board import (
@@ -67,8 +69,8 @@ class Scales(Record):
     """The layouts that extend a board, and the means of weighing them."""
 
     rules: PatienceRules = field(PatienceRules)
-    rows: int = pointer()
-    weights: int = pointer()  # from `shape_weights`
+    rows: Any = pointer()
+    weights: Any = pointer()  # from `shape_weights`
     moves: Placements = field(Placements)
     by_move: Array = field(np.int64, MOVES, 2)  # ORDERS and PROSPECT
     number: Array = field(np.uint8, MOVES)  # by move of the tile in hand: its index plus 1, or 0

@@ -9,7 +9,7 @@ import numpy as np
 from simstats.games.tantrix.core.board import CELLS, FORCING_NEIGHBOURS, STEP, Board, facing
 from simstats.games.tantrix.core.tiles import EDGES, FITTING_ROTATIONS, LOW_BITS, PATTERNS, TILES
 from simstats.games.tantrix.loops.catalogue import SHOWN
-from simstats.games.tantrix.loops.rows import MOVES, Row, placement_of
+from simstats.games.tantrix.loops.rows import MOVES, LayoutRow, placement_of
 from simstats.kernel.intrinsics import count_bits, lowest_bit, select
 from simstats.kernel.jit import inline
 from simstats.kernel.records import Array, Record, field, record
@@ -66,7 +66,7 @@ def name_tiles(lattice: Lattice, waiting: int, forced: bool) -> None:
 
 
 @inline
-def find_playable(lattice: Lattice, board: Board, row: Row) -> int:
+def find_playable(lattice: Lattice, board: Board, row: LayoutRow) -> int:
     """The stages on the ways from the board to the layout; 0 if the rules allow no such way.
 
     `lattice.playable` then holds those at which laying each tile is legal and stays on a way.
@@ -92,7 +92,7 @@ def find_playable(lattice: Lattice, board: Board, row: Row) -> int:
 
 
 @inline
-def _list_spaces(lattice: Lattice, board: Board, row: Row) -> int:
+def _list_spaces(lattice: Lattice, board: Board, row: LayoutRow) -> int:
     count, forced = lattice.size, board.forced
     for tile in range(lattice.size):
         cell = lattice.spaces[tile] = placement_of(row.column[lattice.number[tile]])[0]

@@ -72,8 +72,8 @@ class Expectimax(Record):
     stop: bool = field(np.bool_)  # set from another thread to end the search with Halted
     any_best: bool = field(np.bool_)  # lets the table decide between equally good moves
     table: TranspositionTable = field(TranspositionTable)
-    loops: int = pointer()
-    codes: int = pointer()
+    loops: Any = pointer()
+    codes: Any = pointer()
     scales: Scales = field(Scales)
     branches: Array = field(Branches, TILES)  # by tiles laid
     lattice: Lattice = field(Lattice)

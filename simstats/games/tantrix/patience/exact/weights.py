@@ -11,7 +11,7 @@ import numpy as np
 
 from simstats.games.tantrix.core.board import FORCING_NEIGHBOURS, STEP
 from simstats.games.tantrix.core.tiles import TILES
-from simstats.games.tantrix.loops.rows import SHAPE, Row
+from simstats.games.tantrix.loops.rows import SHAPE, LayoutRow
 from simstats.games.tantrix.loops.shapes import loop_shapes
 from simstats.kernel.intrinsics import count_bits, lowest_bit, pointer_to
 from simstats.kernel.jit import inline, kernel
@@ -51,7 +51,7 @@ _shape_at = pointer_to(ShapeWeights)
 
 
 @inline
-def weights_of(weights: int, row: Row) -> ShapeWeights:
+def weights_of(weights: int, row: LayoutRow) -> ShapeWeights:
     """Those of a layout's shape, in a table from `shape_weights` at the address `weights`."""
     return _shape_at(weights + row.column[SHAPE] * SHAPE_BYTES)
 

@@ -35,6 +35,8 @@ AVOIDED = 1000  # more points than any table can have otherwise
 
 @record
 class Merits(Record):
+    """Room to rate the moves: minus the points of each."""
+
     of_move: Array = field(np.int64, MOST_PLACEMENTS)
 
 
@@ -43,6 +45,7 @@ _new_merits = scratch(Merits)
 
 @kernel
 def careful(view: PatienceView) -> int:
+    """The placement with the fewest points, after the next tile too if that is in view."""
     rules, moves, after, merits = view.rules, view.moves, new_board(), _new_merits()
     if moves.count == 1:
         return 0
@@ -67,6 +70,7 @@ def _points_with(rules: PatienceRules, board: Board, tile: int) -> int:
 
 @kernel
 def points(rules: PatienceRules, board: Board) -> int:
+    """The points against a table, by the rules of thumb."""
     ends, unlaid = new_ends(), unlaid_tiles(rules, board)
     find_ends(rules, board, ends)
     pieces, traps = ends.count // 2, _traps(rules, board, ends)

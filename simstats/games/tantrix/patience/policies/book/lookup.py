@@ -4,6 +4,8 @@ A position goes by its key. The draw and the move go by their ranks among their 
 are sorted by key too, so nothing depends on how the board is turned, mirrored or coloured.
 """
 
+from typing import Any
+
 import numpy as np
 
 from simstats.games.tantrix.core.board import MOST_PLACEMENTS, Board, Placements
@@ -37,9 +39,9 @@ class BookIndex(Record):
     depth: int = field()
     shift: int = field()
     count: int = field()
-    keys: int = pointer()
-    ranks: int = pointer()
-    codes: int = pointer()
+    keys: Any = pointer()
+    ranks: Any = pointer()
+    codes: Any = pointer()
 
 
 def open_book(book: BookIndex, contents: OpeningBook, rules: PatienceRules) -> None:

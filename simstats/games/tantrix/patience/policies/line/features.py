@@ -71,6 +71,8 @@ AMOUNT = np.array([min(routes.bit_length(), AMOUNTS - 1) for routes in range(256
 
 @record
 class Features(Record):
+    """The numbers of the features that a table has."""
+
     count: int = field()
     left: int = field()  # tiles not yet laid
     stage: int = field()
@@ -79,6 +81,7 @@ class Features(Record):
 
 @kernel
 def describe(rules: PatienceRules, board: Board, ends: Ends, features: Features) -> None:
+    """List a table's features in `features`."""
     features.count, features.left = 0, rules.tiles - board.count
     features.stage = STAGE[features.left]
     _add(features, PROGRESS + features.left * COUNTS + min(ends.count // 2, COUNTS - 1))

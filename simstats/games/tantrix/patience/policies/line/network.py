@@ -24,11 +24,15 @@ WEIGHTS_FILE = Path(__file__).with_name("weights.npy")
 
 @record
 class Units(Record):
+    """A number for each hidden unit."""
+
     level: Array = field(np.float32, UNITS)
 
 
 @record
 class Network(Record):
+    """The network's weights."""
+
     # The weights of each feature, then the output weights for each number of tiles left.
     rows: Array = field(Units, FEATURES + TILES)
 

@@ -26,6 +26,8 @@ KNOWN_DEPTH = 2  # the most known tiles that are looked ahead
 
 @record
 class Estimates(Record):
+    """The estimated chance of a win after each move."""
+
     of_move: Array = field(np.float64, MOST_PLACEMENTS)
 
 
@@ -38,6 +40,7 @@ def workspace(rules: Rules) -> Network:
 
 @kernel
 def planner(view: PatienceView) -> int:
+    """The move with the best chance: exact near the end, and by the network before that."""
     if view.moves.count == 1:
         return 0
     left = count_bits(view.stacked)
@@ -56,6 +59,7 @@ def estimate_moves(
     moves: Placements,
     estimates: Estimates,
 ) -> None:
+    """Write the network's opinion of each move to `estimates`."""
     after = new_board()
     for move in range(moves.count):
         try_move(rules, board, tile, moves, move, after)

@@ -2,6 +2,7 @@
 
 import lzma
 from pathlib import Path
+from typing import Any
 
 from simstats.errors import InputError
 from simstats.game.contract import Effort
@@ -49,7 +50,7 @@ class PerfectPlayer(Record):
     """The workspace of `perfect`."""
 
     book: BookIndex = field(BookIndex)
-    search: int = pointer()
+    search: Any = pointer()
 
 
 _player_at, _search_at = pointer_to(PerfectPlayer), pointer_to(Expectimax)

@@ -5,6 +5,8 @@ adding up the prospects of the layouts that are left. Early on only layouts with
 they are few and compact. The first moves are worked out once, as a book.
 """
 
+from typing import Any
+
 import numpy as np
 
 from simstats.game.options import Rules
@@ -70,8 +72,8 @@ class Planner(Record):
     """The workspace of `planner`."""
 
     book: BookIndex = field(BookIndex)
-    loops: Array = pointer(2)  # by WITHOUT_HOLES or ALL_WINNING
-    weights: Array = pointer(2)
+    loops: Any = pointer(2)  # by WITHOUT_HOLES or ALL_WINNING
+    weights: Any = pointer(2)
     scales: Scales = field(Scales)
     branches: Branches = field(Branches)
     lattice: Lattice = field(Lattice)
@@ -85,6 +87,7 @@ _planner_at = pointer_to(Planner)
 
 @kernel
 def planner(view: PatienceView) -> int:
+    """The opening book's move, an exact one near the end, or that of the likeliest layouts."""
     if view.moves.count == 1:
         return 0
     own = _planner_at(view.workspace)

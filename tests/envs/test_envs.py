@@ -6,7 +6,7 @@ from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import api_test, seed_test
 
 import simstats
-from tests.outside.nim import Nim
+from tests.game.outside.nim import Nim
 from tests.support import rows
 
 SETTINGS = {

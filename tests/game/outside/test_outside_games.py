@@ -7,10 +7,10 @@ import pytest
 
 import simstats
 from simstats.game import Choice, Flag, Real, SimpleGame, compiled, offer, shuffle
-from tests.outside.nim import Nim
+from tests.game.outside.nim import Nim
 from tests.support import ROOT, cli, rows, snapshot
 
-SOURCE = (ROOT / "tests/outside/nim.py").read_text("utf-8")
+SOURCE = (ROOT / "tests/game/outside/nim.py").read_text("utf-8")
 LEAVES_A_MARK = "\nopen('ran', 'w').close()\n"
 
 

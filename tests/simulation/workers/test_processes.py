@@ -52,7 +52,7 @@ def test_the_rows_are_those_of_one_worker_whatever_a_helper_does(tmp_path, away)
 
 
 def test_a_helper_that_is_stuck_is_named_and_ended(tmp_path, monkeypatch):
-    monkeypatch.setattr(watch, "PATIENCE_SECONDS", 0.5)
+    monkeypatch.setattr(watch, "SLOW_GAME_SECONDS", 0.5)
     monkeypatch.setattr(watch.Watch, "is_overdue", property(lambda self: self._lasted > 2))
     result = run(shared(tmp_path, lambda: time.sleep(600)), time="300s")
     assert "Waiting for the policy pick in game" in result.warnings[0]

@@ -7,7 +7,7 @@ import pytest
 
 import simstats
 from simstats.game import offer
-from tests.outside.nim import Nim
+from tests.game.outside.nim import Nim
 from tests.support import ROOT
 
 

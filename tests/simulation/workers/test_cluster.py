@@ -118,7 +118,7 @@ def test_a_worker_that_plays_otherwise_is_refused(dask, tmp_path):
 
 
 def test_the_time_limit_reaches_the_workers_and_names_a_policy_that_is_stuck(dask, monkeypatch):
-    monkeypatch.setattr(watch, "PATIENCE_SECONDS", 0.5)
+    monkeypatch.setattr(watch, "SLOW_GAME_SECONDS", 0.5)
     home = os.getpid()
 
     def dither(view):
