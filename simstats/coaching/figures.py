@@ -30,7 +30,8 @@ def game(
         figure = below = style.new_figure(height + AXIS_HEIGHT)
     else:
         figure = style.new_figure(_pair_height() + height)
-        above, below = figure.subfigures(2, height_ratios=[_pair_height(), height])
+        halves: Any = figure.subfigures(2, height_ratios=[_pair_height(), height])
+        above, below = halves
         _pair(above, coach, worst, names)
     rows = below.subplots(len(accounts), sharex=True, squeeze=False).flat
     for axes, account in zip(rows, accounts, strict=True):

@@ -46,9 +46,9 @@ def measures_of(manifest: Manifest) -> dict[str, Measure]:
     if game and not manifest.game_code:
         rules = {option.name: option.default for option in game.options} | manifest.rules
         declared = {metric.name: metric for metric in game.metrics(rules)}
-    has_fairness = any(
-        each.aspect == "fairness" for each in (*declared.values(), *manifest.metrics)
-    )
+    has_fairness = "fairness" in {each.aspect for each in declared.values()} | {
+        each.aspect for each in manifest.metrics
+    }
     measures, noun = {}, game.noun if game and declared else manifest.noun
     for column in manifest.metrics:
         measure = Measure(**column.model_dump(), noun=noun)

@@ -8,6 +8,7 @@ the tile just drawn. With a peek, the choice is for the tile drawn before it, th
 """
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -28,7 +29,7 @@ from simstats.kernel.records import Array, Record, field, record
 
 MOST_LAYOUTS = 62  # a set of them is one positive integer
 FACTORIAL = np.array([math.factorial(count) for count in range(TILES + 1)])
-NO_HAND = np.int64(-1)  # a literal would have numba compile the recursion twice
+NO_HAND: Any = np.int64(-1)  # a literal would have numba compile the recursion twice
 LAYOUT_BITS = 6
 ANY_LAYOUT = (1 << LAYOUT_BITS) - 1
 QUEUE_BITS = 4
