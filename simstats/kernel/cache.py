@@ -1,8 +1,8 @@
 """Where compiled code and other rebuildable data are kept between runs."""
 
-import ast
 import hashlib
 import os
+import re
 import shutil
 import tempfile
 import time
@@ -13,6 +13,8 @@ from pathlib import Path
 import platformdirs
 
 PACKAGE_PARENT = Path(__file__).parents[2]
+# Parsing every source would take a twentieth of a short run.
+IMPORT = re.compile(r"^(?:from|import) (simstats[\w.]*)(?: import (\([^)]*\)|.*))?", re.MULTILINE)
 STALE_SECONDS = 30 * 24 * 3600
 
 
@@ -70,11 +72,8 @@ def _source(module: str) -> bytes | None:
 @cache
 def _imports(module: str) -> list[str]:
     names = []
-    for node in ast.parse(_source(module) or b"").body:
-        if isinstance(node, ast.ImportFrom) and node.module:
-            names += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
-        elif isinstance(node, ast.Import):
-            names += [alias.name for alias in node.names]
+    for module_name, members in IMPORT.findall((_source(module) or b"").decode()):
+        names += [module_name, *(f"{module_name}.{each}" for each in re.findall(r"\w+", members))]
     return [name for name in names if _source(name) is not None]
 
 

@@ -17,6 +17,7 @@ from numba.core.caching import CompileResultCacheImpl, FunctionCache, IndexDataC
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler, compile_result
 from numba.core.registry import CPUDispatcher
+from numba.core.runtime import rtsys
 
 # A compiled function's symbol is its name and this counter, which starts at 1 in every process. So
 # versions for different records, cached by different processes, could be taken for each other.
@@ -55,7 +56,12 @@ class _FolderCache(FunctionCache):
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
-            return super().load_overload(signature, context)
+            if not self._py_func.__module__.startswith("simstats.game"):
+                return super().load_overload(signature, context)
+            # Numba would first import all that it can compile, which takes a quarter of a second.
+            # Other code may need the symbols that those modules define; the games' does not.
+            rtsys.initialize(context)
+            return self._load_overload(signature, context)
         except Exception:  # a damaged pickle can raise anything
             with suppress(OSError):
                 self.flush()

@@ -3,7 +3,7 @@
 They work only inside compiled code. A set of up to 63 things is the bits of an int64.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar, cast
 
 from llvmlite import ir
@@ -13,6 +13,7 @@ from numba.extending import intrinsic
 
 Pointee = TypeVar("Pointee")
 BLOCK = 16
+LANES = 32
 
 
 @intrinsic
@@ -47,44 +48,77 @@ def select(context: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
     return types.int64(types.boolean, types.int64, types.int64), generate
 
 
-@intrinsic
-def overlapping(context: Any, sets: Any, wanted: Any) -> Any:
-    """The indices at which a record's int64 array shares a member with `wanted`, as a set.
+def _load_lanes(context: Any, builder: Any, kind: Any, array: Any, start: Any) -> Any:
+    """LANES entries of a record's array, as one vector."""
+    data = builder.gep(context.make_array(kind)(context, builder, array).data, [start])
+    vector = ir.VectorType(data.type.pointee, LANES)
+    return builder.load(builder.bitcast(data, vector.as_pointer()), align=1)
 
-    All entries are tested at once, with whatever vector instructions the processor has.
+
+def _in_every_lane(builder: Any, value: Any) -> Any:
+    zeros = ir.Constant(ir.VectorType(value.type, LANES), None)
+    first = builder.insert_element(zeros, value, ir.IntType(32)(0))
+    return builder.shuffle_vector(first, zeros, ir.VectorType(ir.IntType(32), LANES)(None))
+
+
+def _reduce(builder: Any, operation: str, vector: Any) -> Any:
+    element = vector.type.element
+    name, kind = (
+        f"llvm.vector.reduce.{operation}.v{LANES}{element}",
+        ir.FunctionType(element, [vector.type]),
+    )
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), [vector])
+
+
+def _as_set(builder: Any, flags: Any) -> Any:
+    return builder.zext(builder.bitcast(flags, ir.IntType(LANES)), ir.IntType(64))
+
+
+@intrinsic
+def overlapping(context: Any, sets: Any, start: Any, wanted: Any) -> Any:
+    """Which of the LANES sets from `sets[start]` on share a member with `wanted`, as a set.
+
+    All are tested at once, with whatever vector instructions the processor has.
     """
-    (length,) = sets.shape
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        vector = ir.VectorType(ir.IntType(64), length)
-        data = context.make_array(sets)(context, builder, arguments[0]).data
-        entries = builder.load(builder.bitcast(data, vector.as_pointer()), align=8)
-        zeros = ir.Constant(vector, None)
-        first = builder.insert_element(zeros, arguments[1], ir.IntType(32)(0))
-        lanes = ir.Constant(ir.VectorType(ir.IntType(32), length), None)
-        shared = builder.and_(entries, builder.shuffle_vector(first, zeros, lanes))
-        found = builder.bitcast(builder.icmp_unsigned("!=", shared, zeros), ir.IntType(length))
-        return builder.zext(found, ir.IntType(64))
+        entries = _load_lanes(context, builder, sets, *arguments[:2])
+        shared = builder.and_(entries, _in_every_lane(builder, arguments[2]))
+        return _as_set(builder, builder.icmp_unsigned("!=", shared, shared.type(None)))
+
+    return types.int64(sets, types.int64, types.int64), generate
+
+
+@intrinsic
+def union(context: Any, sets: Any, start: Any) -> Any:
+    """The union of the LANES sets from `sets[start]` on."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return _reduce(builder, "or", _load_lanes(context, builder, sets, *arguments))
 
     return types.int64(sets, types.int64), generate
 
 
 @intrinsic
-def union(context: Any, sets: Any) -> Any:
-    """The union of all the sets in a record's int64 array, with vector instructions."""
-    (length,) = sets.shape
+def leaders(context: Any, values: Any, count: Any) -> Any:
+    """The set of indices of the largest of the first `count` values, at most LANES.
+
+    It is empty unless they are small integers in a record, which fit in a vector or two.
+    """
+    fits = isinstance(values, types.NestedArray) and values.dtype in (types.int8, types.int16)
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        vector = ir.VectorType(ir.IntType(64), length)
-        data = context.make_array(sets)(context, builder, arguments[0]).data
-        entries = builder.load(builder.bitcast(data, vector.as_pointer()), align=8)
-        kind, name = (
-            ir.FunctionType(ir.IntType(64), [vector]),
-            f"llvm.vector.reduce.or.v{length}i64",
-        )
-        return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), [entries])
+        if not (fits and values.nitems >= LANES):
+            return ir.IntType(64)(0)
+        entries = _load_lanes(context, builder, values, arguments[0], ir.IntType(64)(0))
+        element = entries.type.element
+        counts = _in_every_lane(builder, builder.trunc(arguments[1], element))
+        counted = builder.icmp_signed("<", entries.type(list(range(LANES))), counts)
+        entries = builder.select(counted, entries, entries.type([values.dtype.minval] * LANES))
+        best = _in_every_lane(builder, _reduce(builder, "smax", entries))
+        return _as_set(builder, builder.and_(counted, builder.icmp_signed("==", entries, best)))
 
-    return types.int64(sets), generate
+    return types.int64(values, types.int64), generate
 
 
 @intrinsic
@@ -123,17 +157,71 @@ def copy_array(context: Any, target: Any, source: Any) -> Any:
     return (types.void(target, source), generate) if target == source else None
 
 
+def _floats(builder: Any, kind: Any, pointer: Any) -> Any:
+    """A record of float32 alone, as the address of one vector."""
+    return builder.bitcast(pointer, ir.VectorType(ir.FloatType(), kind.size // 4).as_pointer())
+
+
+def _lanes_from(builder: Any, vector: Any, lanes: Iterable[int]) -> Any:
+    order = list(lanes)
+    return builder.shuffle_vector(vector, vector, ir.VectorType(ir.IntType(32), len(order))(order))
+
+
 @intrinsic
 def add_floats(context: Any, target: Any, source: Any) -> Any:
     """`target += source` for two records of float32 alone, as one vector, unlike a loop."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        vector = ir.VectorType(ir.FloatType(), target.size // 4).as_pointer()
-        pointers = [builder.bitcast(argument, vector) for argument in arguments]
+        pointers = [_floats(builder, target, argument) for argument in arguments]
         total = builder.fadd(*(builder.load(pointer, align=4) for pointer in pointers))
         builder.store(total, pointers[0], align=4)
 
     return (types.void(target, source), generate) if target == source else None
+
+
+@intrinsic
+def add_scaled(context: Any, target: Any, source: Any, factor: Any) -> Any:
+    """`target += factor * source`, likewise."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        pointers = [_floats(builder, target, argument) for argument in arguments[:2]]
+        total, term = (builder.load(pointer, align=4) for pointer in pointers)
+        first = builder.insert_element(term.type(None), arguments[2], ir.IntType(32)(0))
+        term = builder.fmul(term, _lanes_from(builder, first, [0] * term.type.count))
+        builder.store(builder.fadd(total, term), pointers[0], align=4)
+
+    return (types.void(target, source, types.float32), generate) if target == source else None
+
+
+@intrinsic
+def rectified_dot(context: Any, values: Any, weights: Any) -> Any:
+    """`maximum(values, 0) @ weights`, likewise, added in the same order on every processor."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        terms, factors = (builder.load(_floats(builder, values, at), align=4) for at in arguments)
+        zeros = terms.type(None)
+        terms = builder.select(builder.fcmp_ordered(">", terms, zeros), terms, zeros)
+        terms = builder.fmul(terms, factors)
+        while half := terms.type.count // 2:
+            lower, upper = (_lanes_from(builder, terms, range(at, at + half)) for at in (0, half))
+            terms = builder.fadd(lower, upper)
+        return builder.extract_element(terms, ir.IntType(32)(0))
+
+    fits = values == weights and values.size.bit_count() == 1
+    return (types.float32(values, weights), generate) if fits else None
+
+
+@intrinsic
+def prefetch(context: Any, target: Any) -> Any:
+    """Start fetching a record from memory, so that a later read need not wait."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        address, flag = builder.bitcast(arguments[0], cgutils.voidptr_t), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, flag, flag, flag])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [address, flag(0), flag(3), flag(1)])  # to read, and keep, data
+
+    return types.void(target), generate
 
 
 def pointer_to(cls: type[Pointee]) -> Callable[[int], Pointee]:

@@ -27,7 +27,7 @@ class Record(ctypes.Structure):
     # Set on the view that a plain-Python policy gets: it cannot be written, and its arrays come as
     # int64, so that sums overflow no sooner than in compiled code.
     _guarded = False
-    _outer: "Record | None" = None  # the record that this one is a field of
+    _outer: "Record | None" = None  # the record that this one is a field of, and keeps alive
 
     @property
     def data(self) -> memoryview:
@@ -101,8 +101,9 @@ class _Nested(_Field):
     def __get__(self, instance: Record | None, owner: type) -> Any:
         if instance is None:
             return self
-        inner = self.kind.from_buffer(instance, self.offset)
-        inner.__dict__.update(_guarded=instance._guarded, _outer=instance)
+        inner = self.kind.from_address(ctypes.addressof(instance) + self.offset)
+        attributes = inner.__dict__
+        attributes["_outer"], attributes["_guarded"] = instance, instance._guarded
         return inner
 
     def __set__(self, instance: Record, value: Any) -> None:

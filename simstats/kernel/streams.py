@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from simstats.kernel.intrinsics import scratch, select
+from simstats.kernel.intrinsics import LANES, count_bits, leaders, natural, scratch, select
 from simstats.kernel.jit import inline
 from simstats.kernel.records import Array, Record, field, record
 
@@ -85,9 +85,31 @@ class _Ties(Record):
 _new_ties = scratch(_Ties)
 
 
+# [byte, n] -> the place of its bit number n, counting only those that are set
+_SET_BITS = np.argsort(
+    ~np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], 1, bitorder="little"), kind="stable"
+).astype(np.uint8)
+
+
+@inline
+def _member(members: int, rank: int) -> int:
+    """The member of a set of up to 32 that has `rank` smaller ones, with no jump to mispredict."""
+    passed = 0
+    for width in (16, 8):
+        lower = count_bits(members >> passed & (1 << width) - 1)
+        passed, rank = (
+            select(rank < lower, passed, passed + width),
+            select(rank < lower, rank, rank - lower),
+        )
+    return passed + _SET_BITS[members >> passed & 255, natural(rank)]
+
+
 @inline
 def pick_best(stream: Stream, values: Array, count: int) -> int:
     """The index of the largest of the first `count` values; ties are broken uniformly."""
+    best_ones = leaders(values, count) if count <= LANES else 0
+    if best_ones:
+        return _member(best_ones, below(stream, count_bits(best_ones)))
     ties = _new_ties()
     best, tied = values[0], 0
     for index in range(count):

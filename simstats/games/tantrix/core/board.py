@@ -14,7 +14,7 @@ from simstats.games.tantrix.core.tiles import (
     SET_BITS,
     TILES,
 )
-from simstats.kernel.intrinsics import clear_record, count_bits, lowest_bit, select
+from simstats.kernel.intrinsics import clear_record, count_bits, lowest_bit, natural, select
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.records import Array, Record, field, record
 
@@ -49,6 +49,8 @@ class Board(Record):
     loop: Array = field(np.int8, BLUE + 1)  # the length of the longest closed line
     line_length: Array = field(np.uint8, BLUE + 1, 16)  # by a tile at an end of a line
     far_end: Array = field(np.uint8, BLUE + 1, 16)  # the tile at that line's other end
+    end_slots: Array = field(np.uint8, BLUE + 1, 16)  # the two slots that it leads to, xor-ed
+    joined_in: Array = field(np.uint8, BLUE + 1, SLOTS)  # the tiles of the lines that lead there
 
 
 @record
@@ -89,16 +91,17 @@ def shown_across(tile: int, rotation: int, edge: int) -> int:
 @inline
 def lay(board: Board, cell: int, tile: int, rotation: int) -> None:
     """Put a tile on an open cell. `join_line` then brings one colour's lines up to date."""
-    board.tile_at[cell] = board.order[board.count] = tile
+    cell, tile, rotation = natural(cell), natural(tile), natural(rotation)
+    board.tile_at[cell] = board.order[natural(board.count)] = tile
     board.cell_of[tile], board.rotation_of[tile] = cell, rotation
     board.count += 1
     board.laid |= 1 << tile
     open_slots, forced, used = board.open, board.forced, board.slots_used
     for edge in range(EDGES):
-        neighbour = cell + STEP[edge]
+        neighbour = natural(cell + STEP[edge])
         untouched = board.slot_of[neighbour] == 0
         used += untouched
-        slot = select(untouched, used, board.slot_of[neighbour])
+        slot = natural(select(untouched, used, board.slot_of[neighbour]))
         pattern = board.pattern_in[slot] | shown_across(tile, rotation, edge)
         board.slot_of[neighbour], board.cell_in[slot] = slot, neighbour
         board.pattern_in[slot] = pattern
@@ -109,13 +112,10 @@ def lay(board: Board, cell: int, tile: int, rotation: int) -> None:
 
 
 @inline
-def _joined_tiles(
-    board: Board, cell: int, tile: int, rotation: int, colour: int
-) -> tuple[int, int]:
-    """The tiles beyond the two ends of a band, or 0."""
-    first = board.tile_at[cell + STEP[BAND_ENDS[colour, tile, rotation, 0]]]
-    second = board.tile_at[cell + STEP[BAND_ENDS[colour, tile, rotation, 1]]]
-    return first & 15, second & 15
+def _beyond_band(cell: int, tile: int, rotation: int, colour: int) -> tuple[int, int]:
+    """The cells beyond the two ends of a band."""
+    ends = BAND_ENDS[natural(colour), natural(tile), natural(rotation)]
+    return natural(cell + STEP[ends[0]]), natural(cell + STEP[ends[1]])
 
 
 @inline
@@ -123,7 +123,8 @@ def line_through(
     board: Board, cell: int, tile: int, rotation: int, colour: int
 ) -> tuple[int, bool]:
     """The length of the line that a placement would be part of, and whether it would be a loop."""
-    first, second = _joined_tiles(board, cell, tile, rotation, colour)
+    one, other = _beyond_band(cell, tile, rotation, colour)
+    first, second = board.tile_at[one] & 15, board.tile_at[other] & 15
     closed = (second != 0) & (board.far_end[colour, first] == second)
     beyond_second = select(closed, 0, board.line_length[colour, second])
     return 1 + board.line_length[colour, first] + beyond_second, closed
@@ -131,34 +132,48 @@ def line_through(
 
 @inline
 def join_line(board: Board, cell: int, tile: int, rotation: int, colour: int) -> None:
-    """Bring one colour's ends and lengths up to date with a tile that has just been laid."""
+    """Bring one colour's lines up to date with a tile that has just been laid."""
+    colour, tile, here = natural(colour), natural(tile), board.slot_of[natural(cell)]
     length, closed = line_through(board, cell, tile, rotation, colour)
-    first, second = _joined_tiles(board, cell, tile, rotation, colour)
-    one_end = select(first != 0, board.far_end[colour, first], tile)
-    other_end = select(second != 0, board.far_end[colour, second], tile)
+    one, other = _beyond_band(cell, tile, rotation, colour)
+    one_end, one_slot = _extend(board, colour, tile, here, one, length)
+    other_end, other_slot = _extend(board, colour, tile, here, other, length)
+    if one_slot == other_slot:  # a tile there joins this line just once
+        board.joined_in[colour, one_slot] = length
     board.far_end[colour, one_end], board.far_end[colour, other_end] = other_end, one_end
     board.line_length[colour, one_end] = board.line_length[colour, other_end] = length
+    board.end_slots[colour, one_end] = board.end_slots[colour, other_end] = one_slot ^ other_slot
     board.longest[colour] = max(board.longest[colour], length)
     board.loop[colour] = max(board.loop[colour], length * closed)
 
 
 @inline
+def _extend(
+    board: Board, colour: int, tile: int, here: int, beyond: int, length: int
+) -> tuple[int, int]:
+    """Follow a new line one way from its new tile: the tile at its end, and the slot after that."""
+    met = board.tile_at[beyond] & 15
+    slot = natural(select(met != 0, board.end_slots[colour, met] ^ here, board.slot_of[beyond]))
+    board.joined_in[colour, slot] += length - board.line_length[colour, met]
+    return natural(select(met != 0, board.far_end[colour, met], tile)), slot
+
+
+@inline
 def list_placements(board: Board, slots: int, tile: int, colour: int, moves: Placements) -> None:
     """Every way to lay a tile, with matching edges, in a set of open slots."""
+    tile, colour = natural(tile), natural(colour)
     count, longest = 0, board.longest[colour]
     while slots:
         slot = lowest_bit(slots)
         slots &= slots - 1
-        cell = board.cell_in[slot]
         rotations = FITTING_ROTATIONS[tile, board.pattern_in[slot]]
-        first = lowest_bit(rotations | NO_ROTATION)
-        second = lowest_bit(rotations & (rotations - 1) | NO_ROTATION)
         # Both rotations join the same lines. Writing both and counting the real ones avoids jumps.
-        length = max(longest, line_through(board, cell, tile, first, colour)[0])
-        moves.cell[count] = moves.cell[count + 1] = cell
+        length = max(longest, 1 + board.joined_in[colour, slot])
+        moves.cell[count] = moves.cell[count + 1] = board.cell_in[slot]
         moves.longest[count] = moves.longest[count + 1] = length
-        moves.rotation[count], moves.rotation[count + 1] = first, second
-        count += count_bits(rotations)
+        moves.rotation[count] = lowest_bit(rotations | NO_ROTATION)
+        moves.rotation[count + 1] = lowest_bit(rotations & (rotations - 1) | NO_ROTATION)
+        count = natural(count + count_bits(rotations))
     moves.count = count
 
 

@@ -14,6 +14,7 @@ from simstats.games.triominos.rules.grid import (
 )
 from simstats.games.triominos.rules.tiles import CLASH, FACE, FITTING, KEY_BITS, TILES, WAYS
 from simstats.kernel.intrinsics import (
+    LANES,
     clear_record,
     copy_array,
     lowest_bit,
@@ -59,13 +60,16 @@ def clear_board(board: Board, openers: int) -> None:
 @inline
 def playable_slots(board: Board, tiles: int) -> int:
     """The set of slots where any of a set of tiles fits."""
-    return overlapping(board.fits, tiles)
+    slots = overlapping(board.fits, 0, tiles)
+    if board.open >> LANES:  # few tables have so many open cells
+        slots |= overlapping(board.fits, LANES, tiles) << LANES
+    return slots
 
 
 @inline
 def fitting_tiles(board: Board) -> int:
     """The set of tiles that fit somewhere, laid ones among them."""
-    return union(board.fits)
+    return union(board.fits, 0) | (union(board.fits, LANES) if board.open >> LANES else 0)
 
 
 @inline
