@@ -3,7 +3,7 @@ BIN := .venv/bin
 STUDIES := $(basename $(notdir $(wildcard experiments/*.toml)))
 LOGS ?= out/studies
 
-.PHONY: demo test lint oldest bounds benchmark reports solved $(STUDIES)
+.PHONY: demo test lint oldest bounds api benchmark reports solved $(STUDIES)
 
 demo: .venv/installed
 	$(BIN)/simstats run line-patience --games 1M --out out/demo/patience
@@ -28,6 +28,9 @@ oldest:
 # The games' tests with every array index checked. It compiles everything anew.
 bounds: .venv/installed-dev
 	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -n 2 --dist loadfile tests/games tests/game
+
+api: .venv/installed-dev
+	$(BIN)/python -m tools.make_api_reference
 
 benchmark: .venv/installed-dev
 	$(BIN)/python -m experiments.benchmark $(ARGS)

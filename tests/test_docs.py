@@ -14,11 +14,17 @@ import tomllib
 import pytest
 
 from tests.support import ROOT, cli
+from tools import make_api_reference
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 FILE_NAME = re.compile(r"# ([\w-]+\.\w+)\n")
 PLAYING = {"run", "compare", "tournament", "study"}
+WITH_DOCTESTS = [
+    ".".join(path.relative_to(ROOT).with_suffix("").parts)
+    for path in sorted(ROOT.glob("simstats/**/*.py"))
+    if re.search(r"^ *>>> ", path.read_text("utf-8"), re.MULTILINE)
+]
 
 
 def examples(page):
@@ -67,6 +73,11 @@ def test_a_beginners_commands_suit_cmd_exe_too(page):
             assert not re.search(r"['#$\\]|^make ", code, re.MULTILINE), code
 
 
+def test_the_api_reference_is_current():
+    stored = make_api_reference.PAGE.read_text("utf-8")
+    assert stored == make_api_reference.reference(), "run: python -m tools.make_api_reference"
+
+
 def test_the_oldest_versions_checked_are_the_oldest_allowed():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
     floors = dict(re.findall(r"(\w+)>=([\d.]+)", " ".join(project["dependencies"])))
@@ -75,17 +86,7 @@ def test_the_oldest_versions_checked_are_the_oldest_allowed():
         assert pins == {name: floors[name] for name in ("numba", "typer")}, file
 
 
-@pytest.mark.parametrize(
-    "module",
-    [
-        "inputs.values",
-        "inputs.notices",
-        "inputs.formulas",
-        "stats.wording",
-        "stats.prose",
-        "commands.run",
-    ],
-)
+@pytest.mark.parametrize("module", WITH_DOCTESTS)
 def test_the_docstrings_examples(module):
-    outcome = doctest.testmod(importlib.import_module(f"simstats.{module}"))
+    outcome = doctest.testmod(importlib.import_module(module))
     assert (outcome.failed, outcome.attempted > 0) == (0, True)

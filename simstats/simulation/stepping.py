@@ -103,7 +103,7 @@ class State:
 
     @property
     def payoffs(self) -> list[float]:
-        """What the finished game is worth to each seat: 1 for a win, or in Discovery −tries."""
+        """What the finished game is worth to each seat: 1 for a win, or what else it plays for."""
         return self._engine.game.payoffs(self._engine.rules, self.metrics)
 
     def play(self, move: int) -> None:

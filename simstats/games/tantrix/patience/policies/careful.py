@@ -71,15 +71,30 @@ def _points_with(rules: PatienceRules, board: Board, tile: int) -> int:
 @kernel
 def points(rules: PatienceRules, board: Board) -> int:
     """The points against a table, by the rules of thumb."""
+    piece, trap = (LOOP_PIECE, LOOP_TRAP) if rules.loop else (LINE_PIECE, LINE_TRAP)
+    return weighed_points(rules, board, piece, trap, LOOP_TOUCH, LINE_BLOCKED, LINE_MEETING)
+
+
+@inline
+def weighed_points(
+    rules: PatienceRules,
+    board: Board,
+    piece: int,
+    trap: int,
+    touch: int,
+    blocked: int,
+    meeting: int,
+) -> int:
+    """The same with any points for each term, which tools/tune_careful.py searches over."""
     ends, unlaid = new_ends(), unlaid_tiles(rules, board)
     find_ends(rules, board, ends)
     pieces, traps = ends.count // 2, _traps(rules, board, ends)
     total = AVOIDED * _is_avoided(rules, board, ends) + _tiles_fitting_no_end(ends, unlaid)
+    total += piece * pieces + trap * traps
     if rules.loop:
-        total += LOOP_PIECE * pieces + LOOP_TRAP * traps + LOOP_TOUCH * _touching_pairs(board)
+        total += touch * _touching_pairs(board)
         return total + max(_cells_between_ends(ends) - count_bits(unlaid), 0)
-    total += LINE_PIECE * pieces + LINE_TRAP * traps
-    total += LINE_BLOCKED * _blocked_ends(ends) + LINE_MEETING * _meeting_cells(ends)
+    total += blocked * _blocked_ends(ends) + meeting * _meeting_cells(ends)
     return total + _tiles_forced_off_the_line(rules, board)
 
 
