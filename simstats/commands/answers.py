@@ -1,6 +1,6 @@
 """The commands that a game answers by itself: solve and score."""
 
-from pathlib import Path
+from collections.abc import Sequence
 
 from simstats.commands.arguments import (
     Count,
@@ -9,18 +9,19 @@ from simstats.commands.arguments import (
     command,
     optional_path,
     resources,
+    several,
     with_shortcuts,
 )
 from simstats.commands.pictures import answer_with, picture_or_folder
-from simstats.errors import InputError
 from simstats.game.contract import Effort, Game
-from simstats.game.options import parse_settings
+from simstats.game.options import Rules, parse_settings
 from simstats.game.outside.loading import GameSource, load_game
 from simstats.game.registry import all_games
 from simstats.inputs.files import read_text, user_path
 from simstats.inputs.values import quantity
 from simstats.reporting.result import Result
 from simstats.simulation.rulebook import RulesSource, find_rulebook
+from simstats.stats.prose import listed
 from simstats.studies.solutions import solution_of
 
 BYTES: dict[str, float] = {"": 1, "b": 1}
@@ -63,21 +64,28 @@ def solve(
 
 @command
 def score(
-    file: Place,
-    *,
-    rules: RulesSource = None,
+    file: Place | Sequence[Place],
+    *more_files: Place,
+    rules: RulesSource | Sequence[RulesSource] = None,
     set: Settings = None,
     players: Count = None,
     out: Place | None = None,
 ) -> Result:
-    """Referee a recorded round: each move's points. The first illegal move is an InputError."""
+    """Referee recorded rounds or score pads: each move's points, and how the match stands.
+
+    They were played under the first `rules`, and are scored under each. The first illegal move is
+    an InputError.
+    """
     out = picture_or_folder(out)
     game = next(each for each in all_games().values() if type(each).referee is not Game.referee)
-    rulebook = find_rulebook(game, rules)
     settings = parse_settings(game.options, with_shortcuts(set, players=players))
-    resolved, text = rulebook.resolve(game, settings), read_text(user_path(file), "recorded round")
-    try:
-        exhibit = game.referee(resolved, {**rulebook.changes, **settings}, text)
-    except InputError as error:
-        raise InputError(f"{file}: {error}") from None
-    return answer_with(f"{Path(file).name} under {rulebook.label} rules", exhibit, out)
+    rule_sets: dict[str, Rules] = {}
+    for place, source in enumerate(several(rules), 1):
+        book = find_rulebook(game, source)
+        label = f"{book.label} ({place})" if book.label in rule_sets else book.label
+        rule_sets[label] = {**game.editions.get(book.edition or "", {}), **book.changes, **settings}
+    paths = [user_path(each) for each in (*several(file), *more_files)]
+    files = [(str(path), read_text(path, "recorded round")) for path in paths]
+    exhibit = game.referee(list(rule_sets.items()), files)
+    what = paths[0].name if len(paths) == 1 else f"{paths[0].name} to {paths[-1].name}"
+    return answer_with(f"{what} under {listed(list(rule_sets))} rules", exhibit, out)

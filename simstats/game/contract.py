@@ -254,6 +254,11 @@ class Game(ABC):
         coach.playout = self.default_policy
         return coach
 
-    def referee(self, rules: Rules, given: Rules, text: str) -> Exhibit:
-        """Score a recorded round. `given` holds just the options that the user set."""
+    def referee(
+        self, rule_sets: Sequence[tuple[str, Rules]], files: Sequence[tuple[str, str]]
+    ) -> Exhibit:
+        """Score the rounds in some files, each a name and its text, under each labelled rule set.
+
+        A rule set lacks the options that are at their defaults, as a file may settle them.
+        """
         raise InputError(f"There is no referee for {self.name}.")

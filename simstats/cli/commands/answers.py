@@ -47,10 +47,10 @@ ADVISE = Command(
 
 SCORE = Command(
     "score",
-    "Referee a round that was recorded at a real table.",
+    "Referee and score a round, or a whole evening, from a real table.",
     [
-        Flag("file", "FILE.csv", kind=Kind.ARGUMENT),
-        flags.RULES,
+        Flag("file", "FILE.csv...", "Recorded rounds or score pads, in order.", Kind.ARGUMENTS),
+        flags.MANY_RULES,
         flags.SET,
         flags.PLAYERS,
         flags.PICTURE,

@@ -145,10 +145,12 @@ class Triominos(Game):
 
         return TriominosCoach(rules, position)
 
-    def referee(self, rules: Rules, given: Rules, text: str) -> Exhibit:
+    def referee(
+        self, rule_sets: Sequence[tuple[str, Rules]], files: Sequence[tuple[str, str]]
+    ) -> Exhibit:
         from simstats.games.triominos.referee.verdict import referee
 
-        return referee(self, rules, given, text)
+        return referee(self, rule_sets, files)
 
 
 GAMES = (Triominos(),)

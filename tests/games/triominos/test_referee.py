@@ -4,7 +4,7 @@ import pytest
 
 from simstats import style
 from simstats.errors import InputError
-from simstats.games.triominos.notation.recording import read_round
+from simstats.games.triominos.notation.recording import read_entries
 from tests.games.triominos.driver import GAME, Run, rules_of
 
 # Six tiles round a point that shows 5.
@@ -23,7 +23,7 @@ HEADER = HEXAGON.splitlines()[0] + "\n"
 
 
 def score(text, edition="swedish", **given):
-    return GAME.referee(rules_of(edition, **given), given, text)
+    return GAME.referee([(edition, GAME.editions[edition] | given)], [("round.csv", text)])
 
 
 def points(text, edition="swedish", **given):
@@ -108,7 +108,7 @@ def test_other_ways_to_write_it(text):
     ],
 )
 def test_tiles_as_spreadsheets_leave_them(name, spellings):
-    tiles = {read_round(f"player;tile\nA;{each}")[0].tile for each in [name, *spellings]}
+    tiles = {read_entries(f"player;tile\nA;{each}")[0].tile for each in [name, *spellings]}
     assert len(tiles) == 1
 
 

@@ -11,7 +11,8 @@ from simstats.game.contract import Playthrough
 from simstats.game.options import Rules
 from simstats.games.triominos.display.drawing import draw_table
 from simstats.games.triominos.notation.positions import Laid, in_words, place_beside
-from simstats.games.triominos.notation.recording import COLUMNS, spell_tile
+from simstats.games.triominos.notation.recording import spell_tile
+from simstats.games.triominos.notation.sheet import COLUMNS
 from simstats.games.triominos.rules.events import (
     DEAL,
     DRAW,

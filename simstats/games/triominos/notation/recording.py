@@ -1,26 +1,21 @@
-"""Reading a recorded round, as people type it and as spreadsheets save it."""
+"""What the rows of a record or a score pad say."""
 
-import csv
-import io
 import re
-import unicodedata
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
-from difflib import get_close_matches
 
 from simstats.errors import InputError, quote, unknown
-from simstats.games.triominos.rules.tiles import NUMBERS
+from simstats.games.triominos.notation.sheet import Row, rows_of
+from simstats.games.triominos.rules.shapes import NO_SHAPE, SHAPE_NAMES, TRIANGLE
+from simstats.games.triominos.rules.tiles import NUMBERS, TILES
+from simstats.inputs.values import whole_number
 
-COLUMNS = ("player", "action", "tile", "side", "beside")
-OTHER_COLUMN_NAMES = {"seat": "player", "name": "player", "tiles": "tile", "direction": "side"}
 ACTIONS = ("place", "draw", "pass", "deal", "leftover")
 OTHER_ACTION_NAMES = dict.fromkeys(("", "open", "lay", "play"), "place") | {"leftovers": "leftover"}
 SIDES = ("left", "right", "above", "below")
 OTHER_SIDE_NAMES = {"l": "left", "r": "right", "left of": "left", "right of": "right"}
 OTHER_SIDE_NAMES |= {"up": "above", "top": "above", "down": "below", "bottom": "below"}
-DELIMITERS = ",;\t|"
-BLANKS = ("", "-", "–", "—", "na", "n/a", "nan", "none", "null")
+OTHER_SHAPE_NAMES = {"hex": "hexagon", "2 sides": "two sides", "plain": "", "no": ""}
 MONTHS = ("jan", "feb", "mar", "apr", "may")
 SPREADSHEET_DAY_ZERO = date(1899, 12, 30)
 
@@ -37,6 +32,8 @@ class Entry:
     tile: int | None
     side: str  # "" if not given
     beside: int | None
+    round: int = 0  # equal for the entries of one round
+    shape: int | None = None  # on a score pad, which has no geometry
 
 
 def spell_tile(tile: int) -> str:
@@ -44,69 +41,25 @@ def spell_tile(tile: int) -> str:
     return " ".join(map(str, NUMBERS[tile]))
 
 
-def read_round(text: str) -> list[Entry]:
+def read_entries(text: str) -> list[Entry]:
     entries: list[Entry] = []
-    for line, cells in _rows(text):
+    has_only_drawn = False
+    for row in rows_of(text):
+        player = row.cells["player"] or (entries[-1].player if entries else "")
         try:
-            entries += _entries(line, cells, entries[-1].player if entries else "")
+            new = (_pad_entries if "shape" in row.cells else _entries)(row, player)
         except InputError as error:
-            raise InputError(f"Line {line}: {error}") from None
+            raise InputError(f"Line {row.line}: {error}") from None
+        if has_only_drawn and _goes_on(entries[-1], new[0]):
+            entries.pop()  # so that was no pass
+        entries += new
+        has_only_drawn = not row.cells["tile"] + row.cells["action"] and new[-1].action == "pass"
     return entries
 
 
-def _tidy(cell: str) -> str:
-    cell = unicodedata.normalize("NFKC", cell).replace("\u200b", "").replace("\ufeff", "")
-    return " ".join(cell.split()).strip('"')
-
-
-def _column_names(cells: list[str]) -> list[str]:
-    names = [_tidy(cell).lower().strip("#:* ") for cell in cells]
-    return [OTHER_COLUMN_NAMES.get(name, name) for name in names]
-
-
-def _check_header(line: int, names: list[str]) -> None:
-    """Other columns are ignored, but not one that looks like a misspelling of a missing one."""
-    others = [name for name in names if name not in COLUMNS]
-    for name in COLUMNS:
-        if names.count(name) > 1:
-            raise InputError(f"Line {line}: there are two columns for {name}.")
-        if name not in names and (near := get_close_matches(name, others, 1, cutoff=0.75)):
-            raise InputError(f"Line {line}: should the column {quote(near[0])} be '{name}'?")
-
-
-def _find_header(lines: list[str]) -> tuple[int, str, list[str]]:
-    for index, line in enumerate(lines):
-        for delimiter in DELIMITERS:
-            names = _column_names(line.split(delimiter))
-            if "player" in names and "tile" in names:
-                _check_header(index + 1, names)
-                return index, delimiter, names
-    raise InputError(
-        f"The file has no header row with the columns player and tile. Start it with: "
-        f"{','.join(COLUMNS)}"
-    )
-
-
-def _rows(text: str) -> Iterator[tuple[int, dict[str, str]]]:
-    lines = text.split("\n")
-    header, delimiter, names = _find_header(lines)
-    body = io.StringIO("\n".join(lines[header + 1 :]))
-    reader = csv.reader(body, delimiter=delimiter, skipinitialspace=True, strict=False)
-    line = header + 2
-    try:
-        for cells in reader:
-            row = dict.fromkeys(COLUMNS, "") | dict(zip(names, map(_tidy, cells), strict=False))
-            is_comment = bool(cells) and cells[0].lstrip().startswith("# ")
-            has_move = any(row[name].lower() not in BLANKS for name in COLUMNS[1:])
-            if has_move and not is_comment and _column_names(cells) != names:
-                if any(map(_tidy, cells[len(names) :])):
-                    raise InputError(
-                        f"Line {line} has more cells than the header. Write a tile as 3 4 5."
-                    )
-                yield line, row
-            line = header + 2 + reader.line_num
-    except csv.Error as error:
-        raise InputError(f"Line {line} cannot be read: {error}.") from None
+def _goes_on(last: Entry, entry: Entry) -> bool:
+    is_same = (last.player.casefold(), last.round) == (entry.player.casefold(), entry.round)
+    return is_same and entry.action != "leftover"
 
 
 def _word(kind: str, cell: str, words: tuple[str, ...], others: dict[str, str]) -> str:
@@ -117,13 +70,45 @@ def _word(kind: str, cell: str, words: tuple[str, ...], others: dict[str, str]) 
     return word
 
 
-def _entries(line: int, row: dict[str, str], last_player: str) -> list[Entry]:
-    action, tile, side, beside = ("" if row[n].lower() in BLANKS else row[n] for n in COLUMNS[1:])
+def _pad_entries(row: Row, player: str) -> list[Entry]:
+    """A row is a whole turn: any draws, and then a placement or a pass."""
+    cells = dict(row.cells)
+    if not cells["action"] and cells["shape"].lower() in ("pass", "deal", "leftover", "leftovers"):
+        cells["action"], cells["shape"] = cells["shape"], ""
+    elif not cells["action"] + cells["tile"] + cells["shape"]:
+        cells["action"] = "pass"
+    shape, draws = _read_shape(cells["shape"]), whole_number("draws", cells["draws"] or 0, 0, TILES)
+    entries = [replace(each, shape=shape) for each in _entries(row._replace(cells=cells), player)]
+    action = entries[0].action
+    if shape and action != "place":
+        raise InputError(f"a shape is for a placement, not for a {action}.")
+    if draws and action not in ("place", "pass"):
+        raise InputError(f"draws are for a placement or a pass, not for a {action}.")
+    return [replace(entries[0], action="draw", tile=None, shape=NO_SHAPE)] * draws + entries
+
+
+def _read_shape(cell: str) -> int:
+    """One of the shapes, a triangle, or both.
+
+    >>> [_read_shape(cell) for cell in ("", "Two-sides", "triangle", "bridge + triangle")]
+    [0, 2, 8, 9]
+    """
+    words = re.sub(r"\band\b|[\W_]+", " ", cell.lower()).split()
+    basic = " ".join(word for word in words if word != "triangle")
+    basic = OTHER_SHAPE_NAMES.get(basic, basic)
+    if basic not in SHAPE_NAMES or (cell and not words):
+        raise unknown("shape", cell, [*SHAPE_NAMES[1:], "triangle"])
+    return SHAPE_NAMES.index(basic) + TRIANGLE * ("triangle" in words)
+
+
+def _entries(row: Row, player: str) -> list[Entry]:
+    action, tile = row.cells["action"], row.cells["tile"]
+    side, beside = row.cells.get("side", ""), row.cells.get("beside", "")
     if not action and tile.lower() in ("draw", "pass"):
         action, tile = tile, ""
     action = _word("action", action, ACTIONS, OTHER_ACTION_NAMES)
     side = _word("side", side, SIDES, OTHER_SIDE_NAMES)
-    player, tiles, neighbours = row["player"] or last_player, read_tiles(tile), read_tiles(beside)
+    tiles, neighbours = read_tiles(tile), read_tiles(beside)
     if not player:
         raise InputError("no player is named.")
     if action == "place" and (len(tiles) != 1 or len(neighbours) > 1):
@@ -137,9 +122,8 @@ def _entries(line: int, row: dict[str, str], last_player: str) -> list[Entry]:
     if side and not neighbours:
         raise InputError(f"{side} of which tile? Fill in beside.")
     neighbour = neighbours[0] if neighbours else None
-    if not tiles:
-        return [Entry(line, player, action, None, side, neighbour)]
-    return [Entry(line, player, action, each, side, neighbour) for each in tiles]
+    entry = Entry(row.line, player, action, None, side, neighbour, row.round)
+    return [replace(entry, tile=each) for each in tiles] or [entry]
 
 
 def read_tiles(cell: str) -> list[int]:

@@ -8,11 +8,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from simstats.errors import InputError
 from simstats.game.options import Rules
 from simstats.games.triominos.notation.positions import Laid
 from simstats.games.triominos.notation.recording import Entry
-from simstats.games.triominos.referee.table import IllegalMove, RecordedTable
+from simstats.games.triominos.referee.table import (
+    IllegalMove,
+    RecordedTable,
+    out_of_turn,
+    round_is_over,
+)
 from simstats.games.triominos.referee.transcript import Transcript, seat_of
 from simstats.games.triominos.rules.board import fitting_tiles
 from simstats.games.triominos.rules.configure import new_match
@@ -49,15 +53,11 @@ class Referee:
         """Play one entry, or raise IllegalMove."""
         seat = seat_of(entry, self.names)
         if self.match.round_over:
-            raise IllegalMove(entry, "the round is already over.")
+            raise round_is_over(entry)
         if not self.table.laid:
             self._open(entry, seat)
         if seat != self.view.seat:
-            raise IllegalMove(
-                entry,
-                f"it is {self.names[self.view.seat]}'s turn. Play goes round "
-                f"{', '.join(self.names)}, and a turn ends with a placement or a pass.",
-            )
+            raise out_of_turn(entry, self.names, self.view.seat)
         if entry.action == "place" and entry.tile is not None:
             self._place(entry, entry.tile)
         else:
@@ -158,6 +158,6 @@ def readings_of(transcript: Transcript, rules: Rules, scores: Sequence[int] = ()
         else:
             readings.append(referee)
     if not readings:
-        likeliest = max(errors, key=lambda error: error.rank)
-        raise InputError(f"{likeliest}{transcript.misspelling(referee.names)}")
+        with transcript.hinting(referee.names):
+            raise max(errors, key=lambda error: error.rank)
     return readings

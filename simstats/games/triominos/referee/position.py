@@ -19,7 +19,10 @@ LARGEST_SCORE = 1_000_000
 def read_record(position: Mapping[str, Any]) -> Transcript:
     if "record" not in position:
         raise InputError("A Triominos position needs the record of the round so far.")
-    return Transcript.read(str(text_or_file(position["record"], "recorded round")))
+    transcript = Transcript.read(str(text_or_file(position["record"], "recorded round")))
+    if transcript.is_pad:
+        raise InputError("A score pad does not show the table. Record each tile's side and beside.")
+    return transcript
 
 
 def read_scores(rules: Rules, position: Mapping[str, Any]) -> list[int]:

@@ -1,5 +1,6 @@
 """The table as the recorder saw it: which placement an entry means, or why it means none."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from simstats.errors import InputError
@@ -18,6 +19,18 @@ class IllegalMove(InputError):
     def __init__(self, entry: Entry, reason: str, distance: int = FAR_FETCHED) -> None:
         super().__init__(f"Line {entry.line}: {reason}")
         self.rank = (entry.line, -distance)  # the highest is in the likeliest way up for the table
+
+
+def round_is_over(entry: Entry) -> IllegalMove:
+    return IllegalMove(entry, "the round is already over. Start another with a row 'Round 2'.")
+
+
+def out_of_turn(entry: Entry, names: Sequence[str], seat: int) -> IllegalMove:
+    return IllegalMove(
+        entry,
+        f"it is {names[seat]}'s turn. Play goes round {', '.join(names)}, and a turn ends with a "
+        "placement or a pass.",
+    )
 
 
 class Mirrored(Laid):

@@ -1,13 +1,15 @@
 """A recorded round as a whole: who played, what they held, and under which rules."""
 
 import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from difflib import get_close_matches
 
 from simstats.errors import InputError
 from simstats.game.contract import Game
 from simstats.game.options import Rules, parse_settings
-from simstats.games.triominos.notation.recording import Entry, read_round
+from simstats.games.triominos.notation.recording import Entry, read_entries
 from simstats.games.triominos.rules.tiles import tile_name
 
 TURN_ACTIONS = ("place", "draw", "pass")
@@ -16,16 +18,21 @@ NUMBERED = re.compile(r"(seat|player)? ?[0-9]", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class Transcript:
-    """The entries of one recorded round."""
+    """The entries of one recorded round, or of a file that is yet to be cut into rounds."""
 
     entries: list[Entry]
+    seating: Sequence[str] = ()  # the players' names, if other rounds have a say in them
 
     @classmethod
     def read(cls, text: str) -> "Transcript":
-        transcript = cls(read_round(text))
+        transcript = cls(read_entries(text))
         if not transcript.turns:
             raise InputError("The file has no moves below its header.")
         return transcript
+
+    @property
+    def is_pad(self) -> bool:
+        return self.entries[0].shape is not None
 
     @property
     def turns(self) -> list[Entry]:
@@ -33,6 +40,8 @@ class Transcript:
 
     def names(self, players: int | None) -> list[str]:
         """The players, in the order of play."""
+        if self.seating:
+            return list(self.seating)
         spelling: dict[str, str] = {}
         for entry in (*self.turns, *self.entries):
             spelling.setdefault(entry.player.casefold(), entry.player)
@@ -73,13 +82,20 @@ class Transcript:
         game.settle(settled)
         return settled
 
-    def misspelling(self, names: list[str]) -> str:
-        """A hint at a misspelt name: it makes an extra player, who seems to miss a turn."""
+    @contextmanager
+    def hinting(self, names: Sequence[str]) -> Iterator[None]:
+        """Hint at a misspelt name in an error: it makes an extra player, who misses turns."""
+        try:
+            yield
+        except InputError as error:
+            raise InputError(f"{error}{self._misspelling(list(names))}") from None
+
+    def _misspelling(self, names: list[str]) -> str:
         for seat, name in enumerate(names):
-            lines = [entry.line for entry in self.entries if seat_of(entry, names) == seat]
+            lines = {entry.line for entry in self.entries if seat_of(entry, names) == seat}
             near = get_close_matches(name, [other for other in names if other != name], 1, 0.75)
             if len(lines) == 1 and near and not NUMBERED.fullmatch(name):
-                return f" Only line {lines[0]} names {name}: is that {near[0]}?"
+                return f" Only line {min(lines)} names {name}: is that {near[0]}?"
         return ""
 
 

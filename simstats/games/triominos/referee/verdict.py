@@ -1,120 +1,182 @@
-"""Scoring a round that someone played at a real table."""
+"""What there is to say of rounds that were played at a real table."""
 
+from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import pandas as pd
-from matplotlib.figure import Figure
 
-from simstats import style
-from simstats.errors import InputError
 from simstats.exhibits import Exhibit, Plot, Table
 from simstats.game.contract import Game
 from simstats.game.options import Rules
-from simstats.games.triominos.display.drawing import draw_table
-from simstats.games.triominos.referee.following import Referee, readings_of
-from simstats.games.triominos.referee.transcript import Transcript
-from simstats.games.triominos.rules.events import BLOCKED, EVENT_NAMES, LEFTOVERS, OUT
-from simstats.games.triominos.rules.shapes import shape_name
-from simstats.games.triominos.rules.tiles import tile_name
+from simstats.games.triominos.referee.evening import read_evening
+from simstats.games.triominos.referee.figures import table_figure, totals_figure
+from simstats.games.triominos.referee.scorer import ScoredRound, Scorer
+from simstats.games.triominos.rules.events import DRAW
+from simstats.stats.prose import listed
+from simstats.stats.wording import counted
+
+OPENS_BY_CHANCE = {"triple": "The highest triple opens", "lot": "A lot decides who opens"}
 
 
-def referee(game: Game, rules: Rules, given: Rules, text: str) -> Exhibit:
-    """Check a recorded round, and say what each move scored."""
-    transcript = Transcript.read(text)
-    readings = readings_of(transcript, transcript.settle(game, rules, given))
-    exhibit = _verdict(readings[0])
-    actions = {entry.action for entry in transcript.entries}
-    if "deal" not in actions and actions & {"draw", "pass"}:
-        exhibit.findings.append("Without deal rows, draws and passes are taken on trust.")
-    if len({tuple(reading.view.scores) for reading in readings}) > 1:
-        exhibit.findings.append(
-            "The moves also fit with the first tile turned another way, and would then score "
-            "otherwise. Check the picture."
-        )
+def referee(
+    game: Game, rule_sets: Sequence[tuple[str, Rules]], files: Sequence[tuple[str, str]]
+) -> Exhibit:
+    """Check some rounds by the first rules, and score them by each."""
+    evening = read_evening(game, rule_sets[0][1], files)
+    scorers = [
+        Scorer(label, evening.rules_from(game, stated), evening, is_played=not place)
+        for place, (label, stated) in enumerate(rule_sets)
+    ]
+    played = scorers[0]
+    if len(scorers) > 1:
+        exhibit = _comparison(scorers)
+    elif len(evening.rounds) > 1:
+        exhibit = _evening(played)
+    else:
+        exhibit = _round(played, played.rounds[0])
+        if played.rounds[0].ending != "unfinished":
+            exhibit.findings.insert(2, _standing(played, with_totals=False))
+    if len(scorers) > 1 or len(evening.rounds) > 1:
+        exhibit.findings += _gaps(max(scorers, key=lambda each: len(each.rounds)))
+        exhibit.parts = [_round(played, each, is_part=True) for each in played.rounds]
+    if not exhibit.plots:
+        caption = "Each player's total after every move."
+        exhibit.plots.append(Plot("Running totals", caption, partial(totals_figure, scorers)))
+    exhibit.data = _data(played)
+    if len(scorers) > 1:
+        exhibit.data["cases"] = [{"label": each.label, **_data(each)} for each in scorers]
     return exhibit
 
 
-def _hands_are_known(reading: Referee) -> bool:
-    taken, complete = reading.view.board.laid, True
-    for seat, name in enumerate(reading.names):
-        hand, size = reading.known[seat] | reading.leftovers[seat], reading.view.hand_sizes[seat]
-        if twice := hand & taken:
-            tile = tile_name(twice.bit_length() - 1)
-            raise InputError(f"{tile} cannot be left in {name}'s hand: it is somewhere else too.")
-        if hand.bit_count() > size:
-            raise InputError(
-                f"{name} is left with {size} tiles, but the file names {hand.bit_count()}."
-            )
-        taken, complete = taken | hand, complete and hand.bit_count() == size
-    return complete
-
-
-def _moves(reading: Referee, unknown: tuple[int, ...]) -> list[dict[str, Any]]:
-    return [
+def _data(scorer: Scorer) -> dict[str, Any]:
+    rounds = [
         {
-            "line": entry.line,
-            "player": reading.names[event["seat"]],
-            "action": EVENT_NAMES[event["kind"]],
-            "tile": "" if entry.tile is None or event["kind"] >= OUT else tile_name(entry.tile),
-            "shape": shape_name(event["shape"]),
-            "points": int(event["points"]),
-            "score": int(event["score"]),
+            "round": each.number,
+            "file": each.played.file,
+            "opener": each.moves[0]["player"],
+            "ending": each.ending,
+            "winner": each.winner,
+            "totals": each.totals,
+            "complete": each.is_complete,
         }
-        for entry, event in zip(reading.causes, reading.events, strict=False)
-        if event["kind"] not in unknown
+        for each in scorer.rounds
     ]
-
-
-def _ending(reading: Referee) -> str:
-    if not reading.match.round_over:
-        return "unfinished"
-    if reading.match.tally.events[OUT]:
-        return "out"
-    return "blocked" if reading.match.tally.events[BLOCKED] else "target"
-
-
-def _verdict(reading: Referee) -> Exhibit:
-    names, ending = reading.names, _ending(reading)
-    missing = not _hands_are_known(reading) and ending in ("out", "blocked")
-    moves = _moves(reading, (BLOCKED, LEFTOVERS) if missing else ())
-    totals = dict(zip(names, reading.rules["start_scores"] or [0] * len(names), strict=True))
-    totals |= {move["player"]: move["score"] for move in moves}
-    winner = next((m["player"] for m in moves if m["action"] in ("out", "blocked")), None)
-    story = {
-        "unfinished": f"The round is not over: it is {names[reading.view.seat]}'s turn.",
-        "out": f"{winner} goes out.",
-        "blocked": "The round is blocked." + ("" if missing else f" {winner or 'Nobody'} wins it."),
-        "target": "The target is reached, which ends the match at once.",
+    return {
+        "moves": [move for each in scorer.rounds for move in each.moves],
+        **{key: rounds[-1][key] for key in ("totals", "ending", "winner")},
+        "complete": scorer.is_complete,
+        "rounds": rounds,
+        "uncounted_rounds": scorer.uncounted,
+        "match_over": scorer.is_over,
+        "match_winner": scorer.winner,
+        "next_opener": scorer.next_opener,
     }
-    scores = [f"{name}: {total}" for name, total in totals.items()]
-    findings = [f"Every move is legal. {story[ending]}", f"Totals. {', '.join(scores)}."]
-    if missing:
-        findings.append(
-            "The tiles left in hand are not all recorded, so what depends on them is not counted. "
-            "List them in leftover rows."
-        )
 
-    def picture() -> Figure:
-        figure = style.new_figure(6)
-        axes, table, triangles = (
-            figure.add_subplot(),
-            reading.table.laid,
-            reading.rules["triangle_bonus"],
-        )
-        draw_table(
-            axes, table, len(table), scores, triangles=triangles > 0, turn=reading.table.turn
-        )
-        return figure
 
+def _scores(totals: dict[str, int]) -> list[str]:
+    return [f"{name}: {total}" for name, total in totals.items()]
+
+
+def _result(scorer: Scorer) -> str:
+    if not scorer.is_over:
+        return "the match is not over"
+    return f"{scorer.winner} wins the match" if scorer.winner else "the match is tied"
+
+
+def _standing(scorer: Scorer, opening: str = "", with_totals: bool = True) -> str:
+    """How the match stands, and what comes next."""
+    last, result = scorer.rounds[-1], _result(scorer)
+    when = "in" if last.ending in ("unfinished", "target") else "after"
+    text = f"{opening}{when if opening else when.capitalize()} round {last.number} {result}"
+    text += "" if scorer.is_complete or when == "in" else ", on what could be counted"
+    text += f" ({', '.join(_scores(scorer.totals))})." if with_totals else "."
+    if scorer.uncounted:
+        return f"{text} Not counted: {counted(scorer.uncounted, 'later round')}."
+    if scorer.is_over or last.ending == "unfinished":
+        return text
+    opens = OPENS_BY_CHANCE.get(scorer.rules["opener"], f"{scorer.next_opener} opens")
+    return f"{text} {opens} round {last.number + 1}."
+
+
+def _story(scorer: Scorer, scored: ScoredRound) -> str:
+    if scored.ending == "unfinished":
+        last = scored.played.moves[-1]
+        seat = (last.seat + (last.kind != DRAW)) % len(scorer.names)
+        return f"The round is not over: it is {scorer.names[seat]}'s turn."
+    if scored.ending == "blocked":
+        winner = "" if scored.lacks_leftovers else f" {scored.winner or 'Nobody'} wins it."
+        return f"The round is blocked.{winner}"
+    if scored.ending == "out":
+        return f"{scored.winner} goes out."
+    return "The target is reached, which ends the match at once."
+
+
+def _uncounted_leftovers(where: str = "") -> str:
+    return (
+        f"The tiles left in hand{where} are not all recorded, so what depends on them is not "
+        "counted. List them in leftover rows."
+    )
+
+
+def _gaps(scorer: Scorer) -> list[str]:
+    """What the totals leave out, and what was not checked."""
+    gaps = [
+        f"Round {each.number} is not over where its record stops, at line "
+        f"{each.moves[-1]['line']} of {each.played.file}, so nobody scores for winning it."
+        for each in scorer.rounds[:-1]
+        if each.ending == "unfinished"
+    ]
+    if lacking := [f"round {each.number}" for each in scorer.rounds if each.lacks_leftovers]:
+        gaps.append(_uncounted_leftovers(f" after {listed(lacking)}"))
+    return [*gaps, *dict.fromkeys(text for each in scorer.rounds for text in each.played.caveats)]
+
+
+def _round(scorer: Scorer, scored: ScoredRound, is_part: bool = False) -> Exhibit:
+    table, scores = scored.played.table, _scores(scored.totals)
+    moves = pd.DataFrame(scored.moves).drop(columns="round").rename(columns=str.capitalize)
+    story, totals = _story(scorer, scored), f"Totals. {', '.join(scores)}."
+    if is_part:
+        which = f" of round {scored.number}"
+        findings = [f"Round {scored.number}: {story}", totals]
+    else:
+        which = ""
+        findings = ["Every move is legal. " * bool(table) + story, totals]
+        findings += [_uncounted_leftovers()] * scored.lacks_leftovers + scored.played.caveats
+    exhibit = Exhibit(findings, tables=[Table(f"Moves{which}", moves)])
+    if table:
+        draw = partial(table_figure, table, scores, scorer.rules["triangle_bonus"] > 0)
+        exhibit.plots.append(Plot(f"The table{which}", "Each tile's pin shows who laid it.", draw))
+    return exhibit
+
+
+def _rounds_table(scorer: Scorer, title: str) -> Table:
+    rows = [
+        {"Round": each.number, "Opener": each.moves[0]["player"], "Ending": each.ending}
+        | {"Winner": each.winner or ""}
+        | {f"{name}'s total": total for name, total in each.totals.items()}
+        for each in scorer.rounds
+    ]
+    return Table(title, pd.DataFrame(rows))
+
+
+def _evening(scorer: Scorer) -> Exhibit:
+    return Exhibit([_standing(scorer)], tables=[_rounds_table(scorer, "Rounds")])
+
+
+def _comparison(scorers: Sequence[Scorer]) -> Exhibit:
+    labels: dict[str, list[str]] = {}
+    for scorer in scorers:
+        labels.setdefault(_result(scorer), []).append(scorer.label)
+    results = [f"{result} under {listed(under)}" for result, under in labels.items()]
+    claim = "The rules change the result" if len(results) > 1 else "The result is the same"
+    findings = [_standing(each, f"Under {each.label}, ") for each in scorers]
+    note = (
+        f"The moves are those played under {scorers[0].label}. Under other rules, people might "
+        "have played otherwise."
+    )
     return Exhibit(
-        findings,
-        [Plot("The table", "Each tile's pin shows who laid it.", picture)],
-        [Table("Moves", pd.DataFrame(moves).rename(columns=str.capitalize))],
-        {
-            "moves": moves,
-            "totals": totals,
-            "ending": ending,
-            "winner": winner,
-            "complete": ending != "unfinished" and not missing,
-        },
+        [f"{claim}: {'; '.join(results)}.", *findings],
+        tables=[_rounds_table(each, f"Rounds under {each.label}") for each in scorers],
+        notes=[note],
     )

@@ -1,0 +1,88 @@
+"""Checking a round on a score pad. With no geometry, only turns and tiles can be counted."""
+
+from simstats.game.options import Rules
+from simstats.games.triominos.notation.recording import Entry
+from simstats.games.triominos.referee.played import Move, PlayedRound, hands_left
+from simstats.games.triominos.referee.table import IllegalMove, out_of_turn, round_is_over
+from simstats.games.triominos.referee.transcript import Transcript, seat_of
+from simstats.games.triominos.rules.events import DRAW, EMPTY_POOL, OPEN, PASS, PLACE
+from simstats.games.triominos.rules.shapes import NO_SHAPE
+from simstats.games.triominos.rules.tiles import TILES, tile_name
+
+ON_TRUST = "A score pad does not show the table, so its shapes, and what fits, are taken on trust."
+
+
+def check_pad(transcript: Transcript, rules: Rules) -> PlayedRound:
+    pad = _Pad(transcript, rules)
+    moves = [pad.follow(entry) for entry in transcript.turns]
+    listed = transcript.hands("leftover", pad.names)
+    known = [hand | left for hand, left in zip(pad.known, listed, strict=True)]
+    hands = hands_left(pad.names, known, pad.sizes, sum(1 << tile for tile in pad.lines))
+    return PlayedRound(moves, pad.ending, hands, [ON_TRUST])
+
+
+class _Pad:
+    def __init__(self, transcript: Transcript, rules: Rules) -> None:
+        self.names, self.limit = transcript.names(rules["players"]), rules["max_draws"]
+        self.known = transcript.hands("deal", self.names)
+        self.sizes = [rules["hand_size"]] * len(self.names)
+        self.pool, self.drawn, self.passes = TILES - sum(self.sizes), 0, 0
+        self.seat = seat_of(transcript.turns[0], self.names)
+        self.lines: dict[int, int] = {}  # by laid tile
+
+    @property
+    def ending(self) -> str:
+        if 0 in self.sizes:
+            return "out"
+        return "blocked" if not self.pool and self.passes >= len(self.names) else "unfinished"
+
+    def follow(self, entry: Entry) -> Move:
+        seat, shape = self.seat, entry.shape or NO_SHAPE
+        if self.ending != "unfinished":
+            raise round_is_over(entry)
+        if seat_of(entry, self.names) != seat:
+            raise out_of_turn(entry, self.names, seat)
+        if not self.lines and (entry.action != "place" or shape):
+            raise IllegalMove(entry, "a round opens with a tile, and with no draw or shape.")
+        if entry.action == "draw":
+            return Move(entry, self._draw(entry), seat, shape)
+        kind = self._pass(entry) if entry.tile is None else self._place(entry, entry.tile)
+        self.seat, self.drawn = (seat + 1) % len(self.names), 0
+        return Move(entry, kind, seat, shape)
+
+    def _check_free(self, entry: Entry, tile: int) -> None:
+        if tile in self.lines:
+            raise IllegalMove(entry, f"{tile_name(tile)} was laid on line {self.lines[tile]}.")
+        for name, known in zip(self.names, self.known, strict=True):
+            if known >> tile & 1:
+                raise IllegalMove(entry, f"{tile_name(tile)} is in {name}'s hand.")
+
+    def _place(self, entry: Entry, tile: int) -> int:
+        self.known[self.seat] &= ~(1 << tile)
+        self._check_free(entry, tile)
+        self.sizes[self.seat] -= 1
+        if self.known[self.seat].bit_count() > self.sizes[self.seat]:
+            raise IllegalMove(entry, f"{entry.player} does not hold {tile_name(tile)}.")
+        self.lines[tile], self.passes = entry.line, 0
+        return OPEN if len(self.lines) == 1 else PLACE
+
+    def _draw(self, entry: Entry) -> int:
+        if not self.pool or self.drawn == self.limit:
+            reason = f"max_draws is {self.limit}" if self.pool else "the pool is empty"
+            raise IllegalMove(entry, f"no more tiles may be drawn: {reason}.")
+        if entry.tile is not None:
+            self._check_free(entry, entry.tile)
+            self.known[self.seat] |= 1 << entry.tile
+        self.sizes[self.seat] += 1
+        self.pool, self.drawn = self.pool - 1, self.drawn + 1
+        return DRAW
+
+    def _pass(self, entry: Entry) -> int:
+        if self.pool and self.drawn < self.limit:
+            raise IllegalMove(
+                entry,
+                f"{entry.player} may not pass after {self.drawn} of {self.limit} draws, with "
+                f"{self.pool} tiles in the pool. Count each drawn tile under draws.",
+            )
+        self.passes += 1
+        return PASS if self.drawn == self.limit else EMPTY_POOL
