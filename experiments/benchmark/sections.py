@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import simstats
+from experiments import house_rules
 from experiments.benchmark import runs
 from experiments.benchmark.measuring import (
     Rate,
@@ -73,6 +74,9 @@ def policies(settings: Settings) -> Rows:
     no_holes = {"holes": False}
     rates = {
         "triominos, greedy": logged("triominos", 100_000),
+        "triominos, greedy, a compiled house rule": logged(
+            "triominos", 100_000, set={"house_rule": (house_rules.triples, {"times": 1})}
+        ),
         "triominos, tactical against greedy": logged("triominos", 50_000, policy="tactical,greedy"),
         "triominos, tactical": logged("triominos", 30_000, policy="tactical"),
         "triominos, search against greedy": logged("triominos", 200, policy="search,greedy"),

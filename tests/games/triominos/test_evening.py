@@ -56,7 +56,7 @@ def test_other_rules_score_the_same_moves_and_may_end_the_match_sooner(here):
     assert [each["uncounted_rounds"] for each in cases] == [0, 1, 0]
     assert cases[2]["totals"] == TOTALS[1]  # though Ann could not have passed under pressman
     assert result.findings[0].startswith("The rules change the result: Ben wins the match under")
-    assert len(result.figures["Running totals"].axes) == 3
+    assert len(next(iter(result.figures.values())).axes) == 3
 
 
 @pytest.mark.parametrize(
@@ -173,3 +173,5 @@ def test_the_command_takes_several_files_and_rules(here):
     found = json.loads(cli(*words.split()).stdout)
     assert [each["totals"] for each in found["rounds"]] == TOTALS
     assert found["cases"][1]["totals"] == {"Ann": 110 - 30, "Ben": 150}
+    (here / "b.csv").write_text("player,tile,draws\nCy,000,\n")
+    assert "b.csv: Line 2: Cy does not play in a.csv" in cli(*words.split()).stderr

@@ -11,6 +11,7 @@ from simstats.game.options import Rules
 from simstats.games.triominos.referee.following import readings_of
 from simstats.games.triominos.referee.pad import check_pad
 from simstats.games.triominos.referee.played import Move, PlayedRound, hands_left
+from simstats.games.triominos.referee.table import IllegalMove
 from simstats.games.triominos.referee.transcript import Transcript
 from simstats.games.triominos.rules.events import OUT
 
@@ -49,16 +50,26 @@ def read_evening(game: Game, stated: Rules, files: Sequence[tuple[str, str]]) ->
     for file, text in files:
         with blaming(file):
             transcripts.append((file, Transcript.read(text)))
+            _check_players(*transcripts[0], transcripts[-1][1])
             whole.entries.extend(transcripts[-1][1].entries)
             names = whole.names(stated.get("players"))
     given, rounds = dict(stated), []
     for file, transcript in transcripts:
         with blaming(file):
-            for each in _rounds_in(game, given, replace(transcript, seating=names)):
+            for each in _rounds_in(game, given, replace(transcript, evening=whole.entries)):
                 rules = each.settle(game, _with_defaults(game, given), given)
                 given["hand_size"] = rules["hand_size"]
                 rounds.append(replace(_check(each, rules), file=file))
     return Evening(names, given["hand_size"], rounds)
+
+
+def _check_players(first_file: str, first: Transcript, later: Transcript) -> None:
+    """Once play has gone round the table, nobody can join."""
+    seated = {entry.player.casefold() for entry in first.entries}
+    if sum(entry.action != "draw" for entry in first.turns) > len(seated):
+        for entry in later.entries:
+            if entry.player.casefold() not in seated:
+                raise IllegalMove(entry, f"{entry.player} does not play in {first_file}.")
 
 
 def _with_defaults(game: Game, stated: Rules) -> Rules:
@@ -70,8 +81,11 @@ def _rounds_in(game: Game, given: Rules, file: Transcript) -> list[Transcript]:
         replace(file, entries=list(entries))
         for _, entries in groupby(file.entries, lambda entry: entry.round)
     ]
-    if len(rounds) > 1 and not file.is_pad:
-        with suppress(InputError):  # a "round" can also be one turn for each player
+    if len(rounds) > 1 and not file.is_pad:  # a "round" can also be one turn for each player
+        firsts = [entry for each in rounds[1:] for entry in each.turns[:1]]
+        if all(entry.action != "place" or entry.beside is not None for entry in firsts):
+            return [file]
+        with suppress(InputError):
             _check(file, file.settle(game, _with_defaults(game, given), given))
             return [file]
     for each in rounds:
@@ -82,8 +96,7 @@ def _rounds_in(game: Game, given: Rules, file: Transcript) -> list[Transcript]:
 
 def _check(transcript: Transcript, rules: Rules) -> PlayedRound:
     if transcript.is_pad:
-        with transcript.hinting(transcript.seating):
-            return check_pad(transcript, rules)
+        return check_pad(transcript, rules)
     # Points are left to the scorer, which knows the totals.
     readings = readings_of(transcript, {**rules, "match_end": "round-end", "house_rule": None})
     first, caveats = readings[0], []
@@ -104,4 +117,4 @@ def _check(transcript: Transcript, rules: Rules) -> PlayedRound:
     known = [hand | left for hand, left in zip(first.known, first.leftovers, strict=True)]
     ending = "out" if 0 in sizes else "blocked" if first.match.round_over else "unfinished"
     hands = hands_left(first.names, known, sizes, first.view.board.laid)
-    return PlayedRound(moves, ending, hands, caveats, first.table)
+    return PlayedRound(moves, ending, sizes, hands, caveats, first.table)

@@ -14,11 +14,12 @@ ON_TRUST = "A score pad does not show the table, so its shapes, and what fits, a
 
 def check_pad(transcript: Transcript, rules: Rules) -> PlayedRound:
     pad = _Pad(transcript, rules)
-    moves = [pad.follow(entry) for entry in transcript.turns]
+    with transcript.hinting(pad.names):
+        moves = [pad.follow(entry) for entry in transcript.turns]
     listed = transcript.hands("leftover", pad.names)
     known = [hand | left for hand, left in zip(pad.known, listed, strict=True)]
     hands = hands_left(pad.names, known, pad.sizes, sum(1 << tile for tile in pad.lines))
-    return PlayedRound(moves, pad.ending, hands, [ON_TRUST])
+    return PlayedRound(moves, pad.ending, pad.sizes, hands, [ON_TRUST])
 
 
 class _Pad:

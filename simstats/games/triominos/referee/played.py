@@ -25,6 +25,7 @@ class PlayedRound:
 
     moves: list[Move]
     ending: str  # "out", "blocked" or "unfinished"
+    sizes: list[int]  # of the hands at the end
     hands: list[int] | None  # the set that each seat is left with, if all are known
     caveats: list[str]
     table: RecordedTable | None = None  # a score pad has none

@@ -21,7 +21,7 @@ class Transcript:
     """The entries of one recorded round, or of a file that is yet to be cut into rounds."""
 
     entries: list[Entry]
-    seating: Sequence[str] = ()  # the players' names, if other rounds have a say in them
+    evening: Sequence[Entry] = ()  # those of all the rounds that share its players, if any do
 
     @classmethod
     def read(cls, text: str) -> "Transcript":
@@ -40,10 +40,8 @@ class Transcript:
 
     def names(self, players: int | None) -> list[str]:
         """The players, in the order of play."""
-        if self.seating:
-            return list(self.seating)
-        spelling: dict[str, str] = {}
-        for entry in (*self.turns, *self.entries):
+        whole, spelling = Transcript([*(self.evening or self.entries)]), dict[str, str]()
+        for entry in (*whole.turns, *whole.entries):
             spelling.setdefault(entry.player.casefold(), entry.player)
         names = list(spelling.values())
         if all(NUMBERED.fullmatch(name) for name in names):
@@ -83,16 +81,17 @@ class Transcript:
         return settled
 
     @contextmanager
-    def hinting(self, names: Sequence[str]) -> Iterator[None]:
+    def hinting(self, names: list[str]) -> Iterator[None]:
         """Hint at a misspelt name in an error: it makes an extra player, who misses turns."""
         try:
             yield
         except InputError as error:
-            raise InputError(f"{error}{self._misspelling(list(names))}") from None
+            raise InputError(f"{error}{self._misspelling(names)}") from None
 
     def _misspelling(self, names: list[str]) -> str:
+        entries = self.evening or self.entries
         for seat, name in enumerate(names):
-            lines = {entry.line for entry in self.entries if seat_of(entry, names) == seat}
+            lines = {entry.line for entry in entries if seat_of(entry, names) == seat}
             near = get_close_matches(name, [other for other in names if other != name], 1, 0.75)
             if len(lines) == 1 and near and not NUMBERED.fullmatch(name):
                 return f" Only line {min(lines)} names {name}: is that {near[0]}?"

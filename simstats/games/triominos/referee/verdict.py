@@ -86,10 +86,14 @@ def _result(scorer: Scorer) -> str:
 
 def _standing(scorer: Scorer, opening: str = "", with_totals: bool = True) -> str:
     """How the match stands, and what comes next."""
-    last, result = scorer.rounds[-1], _result(scorer)
-    when = "in" if last.ending in ("unfinished", "target") else "after"
-    text = f"{opening}{when if opening else when.capitalize()} round {last.number} {result}"
-    text += "" if scorer.is_complete or when == "in" else ", on what could be counted"
+    last = scorer.rounds[-1]
+    if last.ending == "unfinished":
+        text = f"round {last.number} is not over"
+    else:
+        when = "in" if last.ending == "target" else "after"
+        text = f"{when} round {last.number} {_result(scorer)}"
+        text += "" if scorer.is_complete else ", on what could be counted"
+    text = opening + text if opening else text[0].upper() + text[1:]
     text += f" ({', '.join(_scores(scorer.totals))})." if with_totals else "."
     if scorer.uncounted:
         return f"{text} Not counted: {counted(scorer.uncounted, 'later round')}."
@@ -119,14 +123,19 @@ def _uncounted_leftovers(where: str = "") -> str:
     )
 
 
+def _cut_short(scorer: Scorer, scored: ScoredRound) -> str:
+    played = scored.played
+    held = [f"{name} {size}" for name, size in zip(scorer.names, played.sizes, strict=True)]
+    return (
+        f"Round {scored.number} is not over where its record stops, at line "
+        f"{played.moves[-1].entry.line} of {played.file}, so nobody scores for winning it. Of "
+        f"hands of {counted(scorer.rules['hand_size'], 'tile')}, it leaves {listed(held)}."
+    )
+
+
 def _gaps(scorer: Scorer) -> list[str]:
     """What the totals leave out, and what was not checked."""
-    gaps = [
-        f"Round {each.number} is not over where its record stops, at line "
-        f"{each.moves[-1]['line']} of {each.played.file}, so nobody scores for winning it."
-        for each in scorer.rounds[:-1]
-        if each.ending == "unfinished"
-    ]
+    gaps = [_cut_short(scorer, each) for each in scorer.rounds[:-1] if each.ending == "unfinished"]
     if lacking := [f"round {each.number}" for each in scorer.rounds if each.lacks_leftovers]:
         gaps.append(_uncounted_leftovers(f" after {listed(lacking)}"))
     return [*gaps, *dict.fromkeys(text for each in scorer.rounds for text in each.played.caveats)]
