@@ -73,8 +73,8 @@ def score(
 ) -> Result:
     """Referee recorded rounds or score pads: each move's points, and how the match stands.
 
-    They were played under the first `rules`, and are scored under each. The first illegal move is
-    an InputError.
+    The files are in the order of play, and each holds one round or more. They were played under
+    the first of `rules`, and are scored under each. The first illegal move is an InputError.
     """
     out = picture_or_folder(out)
     game = next(each for each in all_games().values() if type(each).referee is not Game.referee)
