@@ -102,15 +102,17 @@ class Command:
 
     def _call(self, given: dict[str, Any]) -> "Result | None":
         function, positional, keywords = getattr(simstats, self.name), [], {}
+        parameters = inspect.signature(function).parameters
+        starred = [name for name, each in parameters.items() if each.kind is each.VAR_POSITIONAL]
         for flag in self.flags:
             value = given[flag.name]
-            if flag.kind is Kind.ARGUMENTS:
+            if flag.name in starred:
                 positional += value
             elif value not in (None, False, []):
                 keywords[flag.name] = flag.read(flag.spelling, value) if flag.read else value
         if self.default_out and "out" not in keywords:
             keywords["out"] = self.default_out(given)
-        if "progress" in inspect.signature(function).parameters:
+        if "progress" in parameters:
             keywords["progress"] = True
         result: Result | None = function(*positional, **keywords)
         return result

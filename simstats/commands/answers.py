@@ -65,7 +65,7 @@ def solve(
 @command
 def score(
     file: Place | Sequence[Place],
-    *more_files: Place,
+    *,
     rules: RulesSource | Sequence[RulesSource] = None,
     set: Settings = None,
     players: Count = None,
@@ -73,8 +73,8 @@ def score(
 ) -> Result:
     """Referee recorded rounds or score pads: each move's points, and how the match stands.
 
-    The files are in the order of play, and each holds one round or more. They were played under
-    the first of `rules`, and are scored under each. The first illegal move is an InputError.
+    `file` is one file or a list in the order of play, each with one round or more. They were
+    played under the first of `rules`, and are scored under each. An illegal move is an InputError.
     """
     out = picture_or_folder(out)
     game = next(each for each in all_games().values() if type(each).referee is not Game.referee)
@@ -84,7 +84,7 @@ def score(
         book = find_rulebook(game, source)
         label = f"{book.label} ({place})" if book.label in rule_sets else book.label
         rule_sets[label] = {**game.editions.get(book.edition or "", {}), **book.changes, **settings}
-    paths = [user_path(each) for each in (*several(file), *more_files)]
+    paths = [user_path(each) for each in several(file)]
     files = [(str(path), read_text(path, "recorded round")) for path in paths]
     exhibit = game.referee(list(rule_sets.items()), files)
     what = paths[0].name if len(paths) == 1 else f"{paths[0].name} to {paths[-1].name}"
