@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
     from simstats.game.steps import GameState, Steps
+    from simstats.game.yardsticks import Yardsticks
     from simstats.kernel.records import Array
 
 ANY_MOVE = "simstats.policies:any_move"  # the function of the policy `random`
@@ -163,6 +164,7 @@ class Game(ABC):
     # The options, and by policy the parameters, that log format 1 always spells out. Never add any.
     format_1_options = ""
     format_1_parameters: Mapping[str, str] = {}
+    yardsticks: Yardsticks | None = None  # for `judge`; None leaves it to policies and metrics
     is_plain_python = False  # whether its steps are not compiled
     code: GameCode | None = None  # set when an outside game is loaded
 

@@ -53,7 +53,7 @@ def combine(
     """Every combination, labelled by what varies, and the factor to draw curves along, if any."""
     if not isinstance(sweep, Mapping):
         raise InputError("sweep takes a dict from options or parameters to their values.")
-    lists = [_swept_values(key, each) for key, each in sweep.items()]
+    lists = [swept_values(key, each) for key, each in sweep.items()]
     check_case_count(len(rules) * len(policies) * math.prod(map(len, lists)))
     fixed = parse_settings(game.options, settings, find_code=code_in(base))
     rulebooks = [find_rulebook(game, each, base) for each in rules]
@@ -89,7 +89,7 @@ def combine(
     return variants, along if len(places) == len(variants) else ""
 
 
-def _swept_values(key: str, values: object) -> list[object]:
+def swept_values(key: str, values: object) -> list[object]:
     """The values of one sweep. In text, a value that is a list has slashes or brackets."""
     if has_parameters(values):
         values = [values]

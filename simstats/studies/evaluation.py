@@ -25,6 +25,7 @@ from simstats.logs.manifest import Column
 from simstats.logs.parts import Columns, Part
 from simstats.logs.reading import GameRows
 from simstats.logs.summary import Summary, observations
+from simstats.plugins.metrics import MOVES
 from simstats.reporting.analysis.cases import Sampled
 from simstats.reporting.analysis.differences import differences_from
 from simstats.simulation.batching import batches, most_deals_in_detail
@@ -150,6 +151,14 @@ class Evaluator:
                     raise played.failure
                 in_flight.extend(islice(tasks, 1))
 
+    def moves(self, evaluation: Evaluation, deals: int) -> pd.DataFrame:
+        """The table of moves of an evaluation's first deals, which are played again for it."""
+        with closing(WorkerPool(evaluation.setup, 1)) as pool:
+            played = self._result(pool.start(partial(_play, Part(0, deals), details=[MOVES])))
+        if played.failure:
+            raise played.failure
+        return played.details[MOVES].to_pandas()
+
     def _try_out(self, evaluation: Evaluation, pool: WorkerPool) -> None:
         """Check users' code as a run does, but only once for all the values of its parameters."""
         manifest = evaluation.manifest
@@ -171,5 +180,5 @@ class Evaluator:
             raise
 
 
-def _play(part: Part, worker: Worker, control: Control) -> Played:
-    return worker.play(part, control)
+def _play(part: Part, worker: Worker, control: Control, details: Sequence[str] = ()) -> Played:
+    return worker.play(part, control, details)

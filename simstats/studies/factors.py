@@ -32,6 +32,11 @@ class Variant:
         """The options that the rule file or the settings give."""
         return self.rulebook.changes | self.settings
 
+    @property
+    def rules(self) -> Rules:
+        """The value of every option."""
+        return self.rulebook.resolve(self.game, self.settings)
+
     @classmethod
     def of(
         cls,
@@ -63,6 +68,10 @@ class Factor:
         """Whether a case with these players has anything for this factor to set."""
         return True
 
+    def value_in(self, variant: Variant) -> Any:
+        """Its value in a case in which it has not been set."""
+        return variant.rules[self.option.name]
+
     def set_in(self, variant: Variant, value: Any) -> Variant:
         """A copy of a case with a checked value."""
         return replace(variant, settings=variant.settings | {self.option.name: value})
@@ -88,6 +97,9 @@ class PolicyFactor(Factor):
             and name not in player.given
         ]
 
+    def value_in(self, variant: Variant) -> Any:
+        return self.option.default
+
     def set_in(self, variant: Variant, value: Any) -> Variant:
         players = list(variant.players)
         for place in self._owners(players)[:1]:
@@ -100,6 +112,9 @@ class CodeFactor(Factor):
     """A parameter of the function that an option names, such as a house rule."""
 
     owner: str = ""  # that option
+
+    def value_in(self, variant: Variant) -> Any:
+        return variant.stated[self.owner].code.parameters.get(self.option.name, self.option.default)
 
     def set_in(self, variant: Variant, value: Any) -> Variant:
         named = variant.stated.get(self.owner)

@@ -13,6 +13,7 @@ from simstats.game.options import Real, Rules, Whole
 from simstats.games.triominos.metrics import match_metrics
 from simstats.games.triominos.options import EDITIONS, OPTIONS, scoring_of
 from simstats.games.triominos.policies.weights import WEIGHTS
+from simstats.games.triominos.yardsticks import YARDSTICKS
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -42,6 +43,7 @@ class Triominos(Game):
     noun = ("match", "matches")
     options = OPTIONS
     editions = EDITIONS
+    yardsticks = YARDSTICKS
     policies = (
         Policy("random", "Any legal placement.", f"{HERE}.baselines:random", batch=2**15),
         Policy(

@@ -1,0 +1,1 @@
+"""Searching options and parameters for values that meet stated aims."""
