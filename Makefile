@@ -3,12 +3,15 @@ BIN := .venv/bin
 STUDIES := $(basename $(notdir $(wildcard experiments/*.toml)))
 LOGS ?= out/studies
 
-.PHONY: demo test lint oldest bounds api benchmark reports solved $(STUDIES)
+.PHONY: demo serve test lint oldest bounds api benchmark reports solved $(STUDIES)
 
 demo: .venv/installed
 	$(BIN)/simstats run line-patience --games 1M --out out/demo/patience
 	$(BIN)/simstats run triominos --games 1M --out out/demo/triominos
 	$(BIN)/simstats report out/demo/patience out/demo/triominos --out out/demo/report
+
+serve: .venv/installed-web
+	$(BIN)/simstats serve $(ARGS)
 
 test: .venv/installed-dev
 	$(BIN)/pytest -n 2 --dist loadfile
@@ -55,6 +58,10 @@ $(BIN)/python:
 .venv/installed: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable .
 	touch $@
+
+.venv/installed-web: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable '.[web]'
+	touch $@ .venv/installed
 
 .venv/installed-dev: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable '.[dev]'

@@ -2,14 +2,27 @@
 
 import time
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from datetime import timedelta
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn
 
 SECONDS_BETWEEN_LINES = 5  # where there is no terminal to draw a bar on
+
+_watcher: ContextVar[Callable[[int, int], None]] = ContextVar("watcher")
+
+
+@contextmanager
+def watching(watcher: Callable[[int, int], None]) -> Iterator[None]:
+    """Tell a function of each advance of this thread's commands. It can stop one by raising."""
+    token = _watcher.set(watcher)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)
 
 
 class Reporter:
@@ -56,6 +69,8 @@ class Job:
 
     def advance(self, done: int, total: int, deadline: float = float("inf")) -> None:
         """The rate is measured from the first advance, so it leaves out compiling."""
+        if watcher := _watcher.get(None):
+            watcher(done, total)
         now = time.monotonic()
         if done and self._under_way is None:
             self._under_way = now, done

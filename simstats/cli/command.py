@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from functools import partial
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 import typer
 
-import simstats
 from simstats.cli.output import present
 
 if TYPE_CHECKING:
@@ -89,6 +89,7 @@ class Command:
     # From the given flags, the `out` that is used without --out. Python writes nothing unasked.
     default_out: Callable[[dict[str, Any]], object] | None = None
     has_json: bool = True
+    home: str = "simstats"  # the module that has its function
 
     def add_to(self, app: typer.Typer) -> None:
         def callback(json: bool = False, all: bool = False, **given: Any) -> None:
@@ -101,7 +102,7 @@ class Command:
         app.command(self.name, help=self.help)(callback)
 
     def _call(self, given: dict[str, Any]) -> "Result | None":
-        function, positional, keywords = getattr(simstats, self.name), [], {}
+        function, positional, keywords = getattr(import_module(self.home), self.name), [], {}
         parameters = inspect.signature(function).parameters
         starred = [name for name, each in parameters.items() if each.kind is each.VAR_POSITIONAL]
         for flag in self.flags:

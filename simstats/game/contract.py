@@ -98,6 +98,7 @@ class Playthrough:
     round_ends: Sequence[int]  # the last row of each round
     record: Callable[[int], pd.DataFrame] | None = None  # a round (from 0), as `score` reads it
     scores: Sequence[str] = ()  # the columns of `steps` that hold each seat's running score
+    pieces: Callable[[], Sequence[Mapping[str, Any]]] = list  # each tile laid, for a page to draw
 
 
 @dataclass(frozen=True)
@@ -255,6 +256,10 @@ class Game(ABC):
         coach = Coach(rules, position)
         coach.playout = self.default_policy
         return coach
+
+    def scene(self, view: Any) -> dict[str, Any]:
+        """What a player sees, as plain shapes for a page to draw."""
+        raise InputError(f"{self.name} cannot be played on the page.")
 
     def referee(
         self, rule_sets: Sequence[tuple[str, Rules]], files: Sequence[tuple[str, str]]

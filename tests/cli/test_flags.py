@@ -36,7 +36,7 @@ def test_released_flags_stay(name):
     assert spellings(name) >= {f"--{flag}" for flag in RELEASED[name].split()}
 
 
-@pytest.mark.parametrize("name", COMMANDS)
+@pytest.mark.parametrize("name", sorted(COMMANDS.keys() - {"serve"}))
 def test_each_flag_is_a_keyword(name):
     keywords = {each.removeprefix("--").replace("-", "_") for each in spellings(name)}
     parameters = inspect.signature(getattr(simstats, name)).parameters

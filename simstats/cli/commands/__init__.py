@@ -1,6 +1,6 @@
 """The commands' declarations. To add one, write its `Command` in a module here and list it."""
 
-from simstats.cli.commands import answers, listing, logs, playing
+from simstats.cli.commands import answers, listing, logs, playing, serving
 
 COMMANDS = (
     playing.RUN,
@@ -14,4 +14,5 @@ COMMANDS = (
     answers.ADVISE,
     answers.SCORE,
     listing.LIST,
+    serving.SERVE,
 )

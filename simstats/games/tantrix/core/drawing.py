@@ -6,6 +6,7 @@ size. Points are complex numbers, with the first tile's cell at 0.
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -15,6 +16,7 @@ from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D
 
 from simstats import style
+from simstats.game.scenes import svg_points
 from simstats.games.tantrix.core.notation import Laid, position_of
 from simstats.games.tantrix.core.tiles import BAND_ENDS, BLUE, COLOURS, EDGES, RED, YELLOW
 
@@ -76,6 +78,22 @@ def span_of(layout: Iterable[Laid]) -> float:
 def centre_of(cell: int) -> complex:
     column, row = position_of(cell)
     return complex(2 * (column * TO_EDGE[0] + row * TO_EDGE[1]))
+
+
+@cache
+def face_of(tile: int, follow: int) -> dict[str, Any]:
+    """An unturned tile as SVG would draw it: its lines from the lowest up, and its number."""
+    lines = []
+    for colour in sorted(COLOURS.values(), key=lambda each: each == follow):
+        spine = _spine(*BAND_ENDS[colour, tile, 0])
+        width, paint = (FOLLOWED_WIDTH, BRIGHT) if colour == follow else (MUTED_WIDTH, MUTED)
+        lines += [(spine[1:-1], TILE_FACE, width + CASING), (spine, paint[colour], width)]
+    lines.append((spine, TILE_FACE if follow == YELLOW else "white", THREAD_WIDTH))
+    return {
+        "outline": svg_points(TILE_SIZE * TO_CORNER),
+        "lines": [[svg_points(points), paint, width] for points, paint, width in lines],
+        "number_at": svg_points([_clearest_spot(tile)])[0],
+    }
 
 
 def _draw_bands(axes: Axes, tiles: Sequence[Laid], colour: int, follow: Sequence[int]) -> None:

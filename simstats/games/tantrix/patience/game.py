@@ -174,6 +174,11 @@ class Patience(TantrixGame):
 
         return PatienceCoach(rules, position, loop=self.loop)
 
+    def scene(self, view: Any) -> dict[str, Any]:
+        from simstats.games.tantrix.patience.scene import scene
+
+        return scene(view)
+
 
 class LinePatience(Patience):
     """The description of patience that is won by one line through every tile."""

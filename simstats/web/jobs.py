@@ -1,0 +1,148 @@
+"""Work that a request starts: run on a thread, streamed as it goes, and stopped when unwanted."""
+
+import asyncio
+import json
+import threading
+import time
+import traceback
+from collections.abc import AsyncIterator, Callable, Iterable
+from contextlib import suppress
+from typing import Any
+
+from numba.core import event
+from starlette.responses import StreamingResponse
+from starlette.types import Receive, Scope, Send
+
+from simstats.errors import InputError
+from simstats.progress import watching
+from simstats.studies.evaluation import Stopped
+
+Answer = dict[str, Any]
+MOST_SECONDS = 600
+SECONDS_BETWEEN_REPORTS = 0.3
+FAILURE = "Something went wrong in simstats. The terminal that runs it has the details."
+
+
+class _Compiling(event.Listener):
+    """Counts numba's compilations. Code that is loaded from the cache is not one."""
+
+    under_way = finished = 0
+
+    def on_start(self, _: object) -> None:
+        self.under_way += 1
+
+    def on_end(self, _: object) -> None:
+        self.under_way -= 1
+        self.finished += 1
+
+
+_COMPILING = _Compiling()
+event.register("numba:compile", _COMPILING)
+
+
+class Job:
+    """One request's work, which yields ever better answers. Make it on the event loop."""
+
+    def __init__(self, work: Callable[["Job"], Iterable[Answer]], workers: int) -> None:
+        self.workers, self._work = workers, work
+        self._loop, self._events = asyncio.get_running_loop(), asyncio.Queue[Answer]()
+        self._began, self._compiled_before = time.monotonic(), _COMPILING.finished
+        self._share: float | None = None
+        self._is_stopped = False
+
+    def stop(self, reason: str = "") -> None:
+        """Have the work end at its next step."""
+        self._is_stopped = True
+        self._post({"error": reason})
+
+    def is_stopped(self) -> bool:
+        return self._is_stopped
+
+    def run(self) -> None:
+        """Do the work on this thread."""
+        try:
+            with watching(self._advance):
+                for answer in self._work(self):
+                    self._post({"answer": answer})
+                    self._advance(0, 0)
+            self._post({"done": True})
+        except Stopped:
+            pass
+        except InputError as error:
+            self._post({"error": str(error), "field": getattr(error, "field", None)})
+        except Exception:
+            traceback.print_exc()
+            self._post({"error": FAILURE})
+
+    async def lines(self) -> AsyncIterator[str]:
+        """Its events as lines of JSON: `answer` and `progress`, and at last `done` or `error`."""
+        told: Answer = {}
+        while "done" not in told and "error" not in told:
+            if time.monotonic() - self._began > MOST_SECONDS:
+                self.stop(f"This was stopped after {MOST_SECONDS // 60} minutes, the page's limit.")
+            try:
+                async with asyncio.timeout(SECONDS_BETWEEN_REPORTS):
+                    told = await self._events.get()
+            except TimeoutError:
+                told = {"progress": self._progress()}
+            yield json.dumps(told, separators=(",", ":")) + "\n"
+
+    def _progress(self) -> Answer:
+        compiled = _COMPILING.finished - self._compiled_before if _COMPILING.under_way else None
+        seconds = round(time.monotonic() - self._began)
+        return {"seconds": seconds, "compiled": compiled, "share": self._share}
+
+    def _advance(self, done: int, total: int) -> None:
+        if self._is_stopped:
+            raise Stopped
+        self._share = done / total if total else None
+
+    def _post(self, told: Answer) -> None:
+        with suppress(RuntimeError):  # the server has shut down
+            self._loop.call_soon_threadsafe(self._events.put_nowait, told)
+
+
+class Lane:
+    """Runs one kind of job, one at a time. A new job takes the place of the old."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._running: Job | None = None
+        self._waiting: Job | None = None
+
+    @property
+    def is_busy(self) -> bool:
+        return self._running is not None
+
+    def start(self, job: Job) -> None:
+        with self._lock:
+            for old in filter(None, (self._running, self._waiting)):
+                old.stop("This was stopped, since another tab asked for the same kind of work.")
+            if self._running:
+                self._waiting = job
+            else:
+                self._running = job
+                threading.Thread(target=self._serve, daemon=True).start()
+
+    def _serve(self) -> None:
+        job = self._running
+        while job:
+            if not job.is_stopped():
+                job.run()
+            with self._lock:
+                job = self._running = self._waiting
+                self._waiting = None
+
+
+class JobResponse(StreamingResponse):
+    """A job's events. The job stops if the browser hangs up."""
+
+    def __init__(self, job: Job) -> None:
+        super().__init__(job.lines(), media_type="application/x-ndjson")
+        self._job = job
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            await super().__call__(scope, receive, send)
+        finally:
+            self._job.stop()

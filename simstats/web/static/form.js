@@ -1,0 +1,93 @@
+// A form made from a game's own description. Values stay text: only the server checks them.
+
+import { fill, html } from "./dom.js";
+
+export class Form {
+  #rows = new Map();
+
+  /** `onChange` gets a field's name and its text, or null when it is put back as it was. */
+  constructor(element, fields, onChange = () => {}) {
+    for (const field of fields) this.#rows.set(field.name, rowFor(field, onChange));
+    fill(element, [...this.#rows.values()].map((row) => row.element));
+  }
+
+  get values() {
+    return Object.fromEntries([...this.#rows].map(([name, row]) => [name, row.read()]));
+  }
+
+  /** Show some values, and mark those that differ from the `usual` ones, if there are any. */
+  show(values, usual = values) {
+    for (const [name, row] of this.#rows) row.show(values[name] ?? usual[name], usual[name]);
+  }
+
+  /** Put an error beside its field, and say whether there is such a field. Clears the others. */
+  blame({ error, field } = {}) {
+    for (const [name, row] of this.#rows) row.blame(name === field ? error : "");
+    return this.#rows.has(field);
+  }
+
+  filter(text) {
+    const words = text.toLowerCase().replaceAll("_", " ").split(/\s+/);
+    for (const { element, about } of this.#rows.values()) {
+      element.hidden = !words.every((word) => about.includes(word));
+    }
+  }
+}
+
+function rowFor(field, onChange) {
+  const id = `field-${field.name}`;
+  const input = inputFor(field, { id, "aria-describedby": `${id}-error ${id}-meaning` });
+  const read = () => (field.kind === "flag" ? String(input.checked) : input.value);
+  const slider = field.slider && sliderFor(field);
+  const error = html("p", { id: `${id}-error`, class: "error", role: "alert" });
+  const reset = html("button", { type: "button", class: "link", hidden: "" });
+  const element = html(
+    "div",
+    { class: "field" },
+    html("label", { for: id }, field.label),
+    reset,
+    input,
+    slider,
+    html("p", { id: `${id}-meaning`, class: "note" }, field.meaning),
+    error,
+  );
+  input.addEventListener("input", () => {
+    if (slider && Number.isFinite(+input.value)) slider.value = input.value;
+    onChange(field.name, read());
+  });
+  slider?.addEventListener("input", () => onChange(field.name, (input.value = slider.value)));
+  reset.addEventListener("click", () => onChange(field.name, null));
+  return {
+    element,
+    read,
+    about: `${field.label} ${field.meaning}`.toLowerCase(),
+    show(text, usual) {
+      if (field.kind === "flag") input.checked = text === "true";
+      else if (input.value !== text) input.value = text;
+      if (slider && Number.isFinite(+text)) slider.value = text;
+      element.classList.toggle("changed", text !== usual);
+      reset.hidden = text === usual;
+      reset.textContent = `back to ${{ true: "on", false: "off", "": "none" }[usual] ?? usual}`;
+    },
+    blame(message) {
+      error.textContent = message;
+      input.setAttribute("aria-invalid", Boolean(message));
+      if (message) element.hidden = false;
+    },
+  };
+}
+
+function inputFor(field, attributes) {
+  if (field.kind === "flag") return html("input", { ...attributes, type: "checkbox" });
+  if (field.kind === "choice") {
+    return html("select", attributes, field.values.map((value) => html("option", {}, value)));
+  }
+  const inputmode = field.kind === "whole" ? "numeric" : null;
+  return html("input", { ...attributes, type: "text", inputmode, maxlength: 60, autocomplete: "off" });
+}
+
+function sliderFor({ label, kind, slider: [min, max] }) {
+  const step = kind === "whole" ? 1 : (max - min) / 100;
+  // The keyboard has the text field, so the slider is no second stop for Tab.
+  return html("input", { type: "range", min, max, step, tabindex: -1, "aria-label": `${label} slider` });
+}

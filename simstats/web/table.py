@@ -1,0 +1,183 @@
+"""The patience table. The browser keeps a game as its deal and moves, and sends it each time."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from pydantic import Field
+
+import simstats
+from simstats.coaching.wording import capital, percent
+from simstats.errors import InputError, quote
+from simstats.game.contract import Game
+from simstats.game.options import Choice, Option, Whole
+from simstats.game.registry import all_games
+from simstats.inputs.values import setting_text
+from simstats.reporting.result import exhibit_of
+from simstats.simulation.rulebook import find_rulebook
+from simstats.simulation.stepping import State
+from simstats.web.forms import Request, Typed, blaming, fields_of, plain_options, read_settings
+from simstats.web.jobs import Answer, Job
+
+GAMES = ("loop-patience", "line-patience")
+MOST_PEEK = 1  # all that a real stack shows
+MOST_TILES = 14
+WHICH_GAME = Choice("game", GAMES[0], "A loop must close, and a line need not.", GAMES)
+WHICH_DEAL = Whole("deal", None, "Its number. Leave it empty for a new one.", 0, 999_999_999)
+
+
+class TableRules(Request):
+    """A patience, and the options that were changed."""
+
+    game: str
+    settings: Typed = Field(default_factory=dict)
+
+    def read(self) -> tuple[Game, dict[str, Any]]:
+        """The game, and the value of every option."""
+        with blaming("game"):
+            game = all_games()[WHICH_GAME.parse(self.game)]
+        settings = read_settings(_options(game), self.settings)
+        return game, find_rulebook(game, None).resolve(game, settings)
+
+
+class Table(TableRules):
+    """A deal by its number, or a real one as far as it has come up, and the moves so far."""
+
+    deal: str | None = None
+    stack: list[int] = Field(default_factory=list, max_length=MOST_TILES)
+    moves: list[str] = Field(default_factory=list, max_length=MOST_TILES)  # after the first tile
+
+
+class Sitting:
+    """A table, played again through the game's own steps."""
+
+    def __init__(self, table: Table) -> None:
+        self.game, self.rules = table.read()
+        self.coach, self.known = self.game.coach(self.rules, {}), len(table.stack)
+        self.number = None
+        if table.deal is None:
+            self.state = simstats.start(self.game.name, set=self.rules, stack=table.stack)
+        else:
+            with blaming("deal"):
+                self.number = WHICH_DEAL.parse(table.deal)
+            self.state = simstats.start(self.game.name, set=self.rules, index=self.number)
+        if self.number is not None or self.known >= self.rules["tiles"] - 1:
+            self.known = self.rules["tiles"]  # the last tile goes without saying
+        self.before: list[State] = []  # the decision at which each tile was laid
+        self.laid: list[str] = []
+        if self.known:
+            self._play(self.placements(self.state)[0])
+        for move in table.moves:
+            if self.is_waiting or move not in self.placements(self.state):
+                raise InputError(
+                    f"{quote(move)} is not a legal move for tile {len(self.laid) + 1}."
+                )
+            self._play(move)
+
+    @property
+    def is_waiting(self) -> bool:
+        """Whether the player has yet to say which tile came up."""
+        return self.known < min(len(self.laid) + 1 + self.rules["peek"], self.rules["tiles"])
+
+    def placements(self, state: State) -> list[str]:
+        return [self.coach.write(state.view, move) for move in range(state.choices)]
+
+    def scene(self) -> Answer:
+        """What the player sees. Of a real deal, that is no more than they have told."""
+        view, scene = self.state.view, self.game.scene(self.state.view)
+        del scene["in_view"][self.known - len(self.laid) :]
+        if self.is_waiting:
+            scene["moves"] = []
+        for index, move in enumerate(scene["moves"]):
+            move["placement"] = self.coach.write(view, index)
+            move["words"] = f"{capital(self.coach.describe(view, index))}."
+        return scene
+
+    def _play(self, placement: str) -> None:
+        self.before.append(self.state.copy())
+        self.laid.append(placement)
+        self.state.play(self.placements(self.state).index(placement))
+
+
+def form(_: Request, job: Job) -> Iterator[Answer]:
+    """The patiences and their options."""
+    game, usual = TableRules(game=GAMES[0]).read()
+    options = [WHICH_GAME, *_options(game), WHICH_DEAL]
+    yield {"games": GAMES, "fields": fields_of(options, [usual])}
+
+
+def show(table: Table, job: Job) -> Iterator[Answer]:
+    """The table as it stands, and its set-up in the one spelling that records and links use."""
+    sitting = Sitting(table)
+    _, usual = TableRules(game=sitting.game.name).read()
+    typed = _as_typed(sitting.game, sitting.rules)
+    yield sitting.scene() | {
+        "game": sitting.game.name,
+        "settings": {name: typed[name] for name in typed if sitting.rules[name] != usual[name]},
+        "rules": typed,
+        "deal": None if sitting.number is None else str(sitting.number),
+        "waiting": sitting.is_waiting,
+        "won": bool(sitting.state.metrics["win"]) if sitting.state.over else None,
+    }
+
+
+def chances(table: Table, job: Job) -> Iterator[Answer]:
+    """What `advise` says of the tile in hand."""
+    sitting = Sitting(table)
+    if sitting.is_waiting or sitting.state.over:
+        raise InputError("There is no tile to lay just now.")
+    hand, *coming = sitting.scene()["in_view"]
+    advice = exhibit_of(
+        simstats.advise(
+            sitting.game.name,
+            table=sitting.laid,
+            hand=hand,
+            next=coming or None,
+            set=sitting.rules,
+            workers=job.workers,
+        )
+    )
+    moves = [row | {"text": percent(row["chance"])} for row in advice.data["moves"]]
+    for row in moves:
+        row["range"] = "" if row["exact"] else f"{percent(row['low'])} to {percent(row['high'])}"
+    yield {"findings": advice.findings, "notes": advice.notes, "moves": moves}
+
+
+def review(table: Table, job: Job) -> Iterator[Answer]:
+    """What `review` says of a finished deal, with the place of each better move."""
+    sitting = Sitting(table)
+    if not sitting.state.over:
+        raise InputError("The deal is not finished, so it has no review yet.")
+    found = exhibit_of(
+        simstats.review(
+            sitting.game.name, table=sitting.laid, set=sitting.rules, workers=job.workers
+        )
+    )
+    rows = found.data["moves"]
+    for row, state in zip(rows, sitting.before, strict=True):
+        for name in ("best", "chosen"):
+            low, high = row[f"{name}_low"], row[f"{name}_high"]
+            spread = f" ({percent(low)} to {percent(high)})" if low < high else ""
+            row[f"{name}_text"] = percent(row[name]) + spread
+        if row["better"]:
+            move = sitting.placements(state).index(row["better"])
+            row["better_move"] = sitting.game.scene(state.view)["moves"][move]
+            row["better_words"] = sitting.coach.describe(state.view, move)
+    yield {
+        "findings": found.findings,
+        "notes": found.notes,
+        "moves": rows,
+        "mistakes": found.data["mistakes"],
+    }
+
+
+def _options(game: Game) -> list[Option]:
+    return [
+        replace(each, high=MOST_PEEK) if isinstance(each, Whole) and each.name == "peek" else each
+        for each in plain_options(game)
+        if each.name != "diagnose"  # it changes only the log
+    ]
+
+
+def _as_typed(game: Game, rules: dict[str, Any]) -> Typed:
+    return {option.name: setting_text(rules[option.name]) for option in _options(game)}
