@@ -96,10 +96,14 @@ def face_of(tile: int, follow: int) -> dict[str, Any]:
     }
 
 
+def band_through(cell: int, first_edge: int, second_edge: int) -> np.ndarray:
+    """Points along the middle of a band that joins two edges of a cell."""
+    return centre_of(cell) + _spine(first_edge, second_edge)
+
+
 def _draw_bands(axes: Axes, tiles: Sequence[Laid], colour: int, follow: Sequence[int]) -> None:
     spines = [
-        centre_of(cell) + _spine(*BAND_ENDS[colour, tile, rotation])
-        for cell, tile, rotation in tiles
+        band_through(cell, *BAND_ENDS[colour, tile, rotation]) for cell, tile, rotation in tiles
     ]
     if colour in follow:
         width, paint = FOLLOWED_WIDTH, BRIGHT[colour]

@@ -38,9 +38,23 @@ RANDOM = Policy("random", "Any legal placement.", ANY_MOVE)
 GREEDY = Policy("greedy", "The placement that gives the longest line.", GREEDY_MOVE)
 CAREFUL = Policy(
     "careful",
-    "Rules of thumb that a person can follow.",
+    "Scores every placement by a weighted sum, and searches the last four tiles.",
     f"{POLICIES}.careful:careful",
     batch=2**13,
+)
+BY_HAND = Policy(
+    "by-hand",
+    "Six rules that a person can follow from a one-page crib sheet. Best with peek=1.",
+    f"{POLICIES}.by_hand.policy:by_hand",
+    parameters=(
+        Flag("opening", True, "Rule 1: take the map and the first cell from the opening table."),
+        Flag("next_tile", True, "Rule 3: leave the next tile a place on the map."),
+        Flag("dead_gaps", True, "Rule 4: leave no gap that no tile fits."),
+        Flag("stranded", True, "Rule 5: strand the fewest tiles."),
+        Flag("letters", True, "Rule 6: take the earliest letter."),
+    ),
+    workspace=f"{POLICIES}.by_hand.policy:workspace",
+    batch=2**15,
 )
 LINE_PLANNER = Policy(
     "planner",
@@ -195,7 +209,7 @@ class LoopPatience(Patience):
     name = "loop-patience"
     summary = "Lay a shuffled stack of Tantrix tiles so that one loop runs through them all."
     loop = True
-    policies = (RANDOM, GREEDY, CAREFUL, PLANNER, PERFECT, _clairvoyant("loop"))
+    policies = (RANDOM, GREEDY, CAREFUL, BY_HAND, PLANNER, PERFECT, _clairvoyant("loop"))
     methods = ("plain", "importance")
     exact_rates = (ExactRate(WIN, "deals_won", "deals"),)
 

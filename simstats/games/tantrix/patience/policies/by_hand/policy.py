@@ -1,0 +1,97 @@
+"""Following the crib sheet: each rule in turn keeps the ways with the fewest faults."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from simstats.errors import InputError
+from simstats.game.options import Rules
+from simstats.games.tantrix.core.board import MOST_PLACEMENTS
+from simstats.games.tantrix.core.tiles import EDGES, TILES
+from simstats.games.tantrix.patience.policies.by_hand.faults import RULES, count_faults
+from simstats.games.tantrix.patience.policies.by_hand.method import (
+    MOST_RULES,
+    Method,
+    shipped_method,
+)
+from simstats.games.tantrix.patience.policies.by_hand.ways import (
+    Outlook,
+    Player,
+    imagine,
+    list_ways,
+)
+from simstats.games.tantrix.patience.rules import PatienceView
+from simstats.kernel.intrinsics import pointer_to, scratch
+from simstats.kernel.jit import closure_over, kernel
+from simstats.kernel.records import Array, Record, field, record
+from simstats.kernel.streams import pick_best
+
+BASE = 16  # a way's rank has a digit for each rule, so a later rule only ever breaks ties
+OFF_THE_MAP = -(BASE**MOST_RULES)
+
+
+@record
+class _Merits(Record):
+    of_move: Array = field(np.int64, MOST_PLACEMENTS)
+
+
+_new_merits, _new_outlook, _player_at = scratch(_Merits), scratch(Outlook), pointer_to(Player)
+
+
+def follower_of(count: Callable[[int, Outlook], int]) -> Any:
+    """The kernel that chooses a move by some rules. The fitter has more than are shipped."""
+
+    @closure_over(count)
+    def follow(view: PatienceView, player: Player) -> int:
+        outlook, merits = _new_outlook(), _new_merits()
+        list_ways(view, player)
+        for move in range(view.moves.count):
+            merits.of_move[move] = OFF_THE_MAP
+        for way in range(player.ways):
+            imagine(view, player, way, outlook)
+            move, rank = player.move[way], 0
+            for index in range(player.rule_count):
+                player.faults[way, index] = count(player.rules[index], outlook)
+                rank = rank * BASE + player.faults[way, index]
+            merits.of_move[move] = max(merits.of_move[move], -rank)
+        return pick_best(view.stream, merits.of_move, view.moves.count)
+
+    return follow
+
+
+follow_sheet = follower_of(count_faults)
+
+
+@kernel
+def by_hand(view: PatienceView) -> int:
+    """The move that the crib sheet gives."""
+    return 0 if view.moves.count == 1 else follow_sheet(view, _player_at(view.workspace))
+
+
+def workspace(rules: Rules, opening: bool = True, **follows: bool) -> Player:
+    """A player of the shipped method, who skips the rules that are set to false."""
+    if rules["tiles"] != TILES:
+        raise InputError(
+            f"by-hand follows maps of all {TILES} tiles, so it cannot play with {rules['tiles']}."
+            " Try careful or planner."
+        )
+    method = shipped_method(rules["holes"])
+    method = replace(method, rules=tuple(name for name in method.rules if follows.get(name, True)))
+    return new_player(method if opening else method.without_opening())
+
+
+def new_player(method: Method, known: Sequence[str] = RULES) -> Player:
+    """`known` names the rules in the order in which the counting kernel numbers them."""
+    player = Player()
+    for index, each in enumerate(method.maps):
+        player.letters[index] = [ord(letter) - ord("A") for letter in each.letters]
+        for rotation in range(EDGES):
+            steps, entries, exits = each.traced(rotation)
+            player.steps[index, rotation] = steps
+            player.bands[index, rotation] = 4**entries + 4**exits
+    player.opening, player.tries_next = method.opening, "next_tile" in method.rules
+    player.rule_count = len(method.rules)
+    player.rules[: player.rule_count] = [known.index(name) for name in method.rules]
+    return player

@@ -1,0 +1,164 @@
+"""The ways to go on that a player of `by-hand` compares, and the table that each would leave.
+
+A *way* is a legal placement on the map for the tile in hand, and then one for the next tile, if
+that is known and has one. No other tile is ever tried on the table.
+"""
+
+import numpy as np
+
+from simstats.games.tantrix.core.board import Board, Placements, lay
+from simstats.games.tantrix.core.tiles import EDGES, PATTERN, TILES
+from simstats.games.tantrix.patience.endgame import new_board, new_moves
+from simstats.games.tantrix.patience.ends import edges_showing, unlaid_tiles
+from simstats.games.tantrix.patience.policies.by_hand.method import (
+    KIND,
+    MOST_MAPS,
+    MOST_RULES,
+    OPENINGS,
+    UNSEEN,
+)
+from simstats.games.tantrix.patience.rules import PatienceView, list_moves
+from simstats.kernel.intrinsics import copy_record
+from simstats.kernel.jit import inline, kernel
+from simstats.kernel.records import Array, Record, field, record
+
+MOST_WAYS = 6 * 6  # no tile has more than six placements on a map
+NONE = -1
+
+
+@record
+class Plan(Record):
+    """The chosen map as it lies on the table. The arrays go by place."""
+
+    map: int = field()
+    rotation: int = field()
+    cell: Array = field(np.int16, TILES)
+    band: Array = field(np.int16, TILES)  # the two edges that it joins; edge e is bit 2e
+    letter: Array = field(np.int8, TILES)  # 0 for A
+
+
+@record
+class Player(Record):
+    """A `Method` as kernels read it, and the ways of the present move."""
+
+    steps: Array = field(np.int16, MOST_MAPS, EDGES, TILES)  # [map, rotation, place]
+    bands: Array = field(np.int16, MOST_MAPS, EDGES, TILES)
+    letters: Array = field(np.int8, MOST_MAPS, TILES)
+    opening: Array = field(np.int8, *OPENINGS, 2)
+    tries_next: bool = field(np.bool_)
+    rule_count: int = field()
+    rules: Array = field(np.int8, MOST_RULES)
+
+    plan: Plan = field(Plan)
+    ways: int = field()
+    move: Array = field(np.int8, MOST_WAYS)
+    next_cell: Array = field(np.int16, MOST_WAYS)  # or NONE
+    next_rotation: Array = field(np.int8, MOST_WAYS)
+    faults: Array = field(np.int8, MOST_WAYS, MOST_RULES)  # what each rule counts against a way
+
+
+@record
+class Outlook(Record):
+    """The table as it would be after one way."""
+
+    board: Board = field(Board)
+    plan: Plan = field(Plan)
+    place: int = field()  # of the tile in hand
+    has_next: bool = field(np.bool_)  # whether the next tile is on `board` too
+    colour: int = field()
+    to_come: int = field()  # the set of tiles that are not on `board`
+    forced: int = field()  # the slots of the forced spaces, if the game has any
+
+
+@kernel
+def list_ways(view: PatienceView, player: Player) -> None:
+    """Every way to go on, from the second tile. There is none once a tile lies off the map."""
+    moves, after, replies = view.moves, new_board(), new_moves()
+    plan, colour, following = player.plan, view.rules.colour, view.coming[0] * player.tries_next
+    _lay_out_plan(view, player)
+    player.ways = 0
+    if not _holds_table(plan, colour, view.board):
+        return
+    for move in range(moves.count):
+        if not _is_on_map(plan, colour, view.tile, moves, move):
+            continue
+        listed = player.ways
+        if following:
+            copy_record(after, view.board)
+            lay(after, moves.cell[move], view.tile, moves.rotation[move])
+            list_moves(view.rules, after, following, replies)
+            for reply in range(replies.count):
+                if _is_on_map(plan, colour, following, replies, reply):
+                    _add_way(player, move, replies.cell[reply], replies.rotation[reply])
+        if player.ways == listed:
+            _add_way(player, move, NONE, 0)
+
+
+@inline
+def imagine(view: PatienceView, player: Player, way: int, outlook: Outlook) -> None:
+    move, board = player.move[way], outlook.board
+    copy_record(outlook.plan, player.plan)
+    copy_record(board, view.board)
+    lay(board, view.moves.cell[move], view.tile, view.moves.rotation[move])
+    outlook.place = place_of(player.plan, view.moves.cell[move])
+    outlook.has_next = player.next_cell[way] != NONE
+    if outlook.has_next:
+        lay(board, player.next_cell[way], view.coming[0], player.next_rotation[way])
+    outlook.colour, outlook.to_come = view.rules.colour, unlaid_tiles(view.rules, board)
+    outlook.forced = board.forced * view.rules.forced
+
+
+@inline
+def place_of(plan: Plan, cell: int) -> int:
+    """A cell's place on the map, or NONE."""
+    for place in range(TILES):
+        if plan.cell[place] == cell:
+            return place
+    return NONE
+
+
+@inline
+def _lay_out_plan(view: PatienceView, player: Player) -> None:
+    """Look the first three tiles up in the opening table, and turn that map to suit the first."""
+    board, colour, plan = view.board, view.rules.colour, player.plan
+    first, second, third = board.order[0], board.order[1], board.order[2]
+    if board.count == 1:
+        second, third = view.tile, view.coming[0]
+    elif board.count == 2:
+        third = view.tile
+    column = KIND[colour, third] if view.rules.peek else UNSEEN
+    plan.map = player.opening[KIND[colour, first], KIND[colour, second], column, 0]
+    start = player.opening[KIND[colour, first], KIND[colour, second], column, 1]
+    band, rotation = edges_showing(PATTERN[first, board.rotation_of[first]], colour), 0
+    while rotation < EDGES - 1 and player.bands[plan.map, rotation, start] != band:
+        rotation += 1
+    plan.rotation = rotation
+    origin = board.cell_of[first] - player.steps[plan.map, rotation, start]
+    for place in range(TILES):
+        plan.cell[place] = origin + player.steps[plan.map, rotation, place]
+        plan.band[place] = player.bands[plan.map, rotation, place]
+        plan.letter[place] = player.letters[plan.map, place]
+
+
+@inline
+def _holds_table(plan: Plan, colour: int, board: Board) -> bool:
+    held = 0
+    for place in range(TILES):
+        tile = board.tile_at[plan.cell[place]]  # 0 shows no colour
+        held += edges_showing(PATTERN[tile, board.rotation_of[tile]], colour) == plan.band[place]
+    return held == board.count
+
+
+@inline
+def _is_on_map(plan: Plan, colour: int, tile: int, moves: Placements, move: int) -> bool:
+    place = place_of(plan, moves.cell[move])
+    band = edges_showing(PATTERN[tile, moves.rotation[move]], colour)
+    return place != NONE and bool(plan.band[place] == band)
+
+
+@inline
+def _add_way(player: Player, move: int, next_cell: int, next_rotation: int) -> None:
+    way = player.ways
+    player.move[way] = move
+    player.next_cell[way], player.next_rotation[way] = next_cell, next_rotation
+    player.ways += 1

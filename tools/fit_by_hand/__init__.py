@@ -1,0 +1,1 @@
+"""Fitting the method of `by-hand`."""
