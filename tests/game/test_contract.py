@@ -18,7 +18,7 @@ SETTINGS = {
     "triominos": {"max_rounds": 1},
 }
 EVERY_POLICY = [(name, each.name) for name in GAMES for each in all_games()[name].policies]
-NEEDS = {"clairvoyant": {"peek": 13}}
+NEEDS = {"by-hand": {"tiles": 14, "peek": 1}, "clairvoyant": {"peek": 13}}
 
 
 def any_move(view):

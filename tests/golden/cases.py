@@ -36,6 +36,8 @@ CASES = {
     "flower-lookahead": case("flower", "lookahead,random", 200, rotate=True, set={"wins": 3}),
     "loop-perfect": case("loop-patience", "perfect", 30),
     "loop-perfect-no-holes": case("loop-patience", "perfect", 30, set={"holes": False}),
+    "loop-by-hand": case("loop-patience", "by-hand", 300, set={"peek": 1}),
+    "loop-by-hand-no-holes": case("loop-patience", "by-hand", 300, set={"holes": False}),
     "loop-importance": case("loop-patience", "random", 300, method="importance", set={"tiles": 10}),
 }
 for edition in ("goliath", "master", "pressman", "simple"):
