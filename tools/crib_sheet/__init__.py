@@ -1,0 +1,1 @@
+"""Measuring and drawing the crib sheet of `by-hand`."""
