@@ -17,7 +17,7 @@ from simstats.kernel.cache import cache_folder
 from simstats.kernel.records import Array
 
 SLICE_BYTES = 1 << 23
-SLICE_SECONDS = 0.5
+SLICE_SECONDS = 1
 SAVE_SECONDS = 2
 GRACE_SECONDS = 30  # a shorter solve is quicker to repeat than to copy
 

@@ -26,6 +26,7 @@ from simstats.games.tantrix.loops.rows import (
     position_bit,
     row_of,
 )
+from simstats.games.tantrix.patience.exact.keys import Lanes
 from simstats.games.tantrix.patience.exact.lattice import PULLED
 from simstats.games.tantrix.patience.exact.weights import (
     ORDERS,
@@ -61,6 +62,8 @@ class Branches(Record):
     count: Array = field(np.uint8, COLUMNS)  # by draw
     highest: Array = field(np.int64, COLUMNS)  # by draw: the highest bound
     prospect: Array = field(np.int64, COLUMNS)  # by draw: of all its branches together
+    lanes: Array = field(Lanes, MOST_PLACEMENTS)  # by index: of the board after the move
+    place: Array = field(np.int64, MOST_PLACEMENTS)  # by index: of that board's key
     branch: Array = field(Branch, MOST_PLACEMENTS, COLUMNS)  # [index, draw]
 
 

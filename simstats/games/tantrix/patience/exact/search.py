@@ -57,10 +57,11 @@ from simstats.kernel.intrinsics import copy_record, count_bits, lowest_bit, scra
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.records import Array, Record, field, pointer, record
 from simstats.solving.pool import ThreadPool
-from simstats.solving.transpositions import TranspositionTable, attach, recall, remember
+from simstats.solving.transpositions import TranspositionTable, attach, expect, recall, remember
 
 NO_TILE = cast(int, np.int64(0))  # a literal would have numba compile the recursion twice
 ENDGAME_BITS = 6
+NEIGHBOURS = 4  # the buckets over which one board's hands are spread
 KNOWN_FIRST, BY_PROSPECT, BY_ORDERS = range(3)  # the orders in which branches are tried
 SURE = 1 << 50  # above any prospect
 
@@ -101,16 +102,18 @@ def new_pool(rules: Rules, workers: int, table: Array) -> ThreadPool[Expectimax]
     """Threads that share a table from `new_table`."""
     searches = [new_search(rules, table) for _ in range(workers)]
     # Compile on this thread, where Ctrl-C can cut it short.
-    records = typeof(searches[0]), typeof(Board()), typeof(Lanes())
-    cast(Any, expectimax).compile(records + (types.int64,) * 4)
+    arguments = typeof(searches[0]), typeof(Board()), types.int64, types.int64
+    cast(Any, position_value).compile(arguments)
     return ThreadPool(searches)
 
 
+@kernel
 def position_value(search: Expectimax, board: Board, hand: int, floor: int) -> int:
     """The value of a board of two tiles or more. `hand` is `NO_TILE` for a hidden stack."""
-    codes, lanes = codes_for(search.scales.rules.tiles, search.scales.rules.colour), Lanes()
+    codes, lanes = codes_at(search.codes), new_lanes()
     find_lanes(codes, board, lanes)
-    place, check = key_holding(codes, lanes, hand)
+    check = key_holding(codes, lanes, hand)[1]
+    place = _near(key_holding(codes, lanes, NO_TILE)[0], check, hand)
     value, exact = recall(search.table, place, check)
     if not exact and value > floor:
         count = list_rows(search, board)
@@ -137,19 +140,14 @@ def expectimax(
     if search.stop:
         raise Halted
     scales, left = search.scales, search.scales.rules.tiles - board.count
-    draws = (2 << scales.rules.tiles) - 2 & ~board.laid & ~(1 << hand)
-    if drawn:
-        draws = 1 << drawn
-    elif left <= LAST_TILES and count <= MOST_LAYOUTS:
-        game = search.endgames[np.int64(lanes.sum[0]) >> 8 & (1 << ENDGAME_BITS) - 1]
+    unlaid = (2 << scales.rules.tiles) - 2 & ~board.laid
+    draws = 1 << drawn if drawn else unlaid & ~(1 << hand)
+    if not drawn and left <= LAST_TILES and count <= MOST_LAYOUTS:
+        game = _endgame_for(search, lanes)
         if game.tag != lanes.sum[0]:
             set_up(game, search.lattice, scales.rules, board, scales.rows, count)
             game.tag = lanes.sum[0]
-        unseen, layouts, held = game.stage, game.layouts, NO_HAND
-        if hand:
-            held = count_bits(draws & (1 << hand) - 1)
-            unseen, layouts = unseen ^ 1 << held, game.playable[unseen, held]
-        return endgame_value(game, search.shortlists, unseen, layouts, held, floor), NO_MOVE
+        return _finish(search, game, unlaid, hand, floor), NO_MOVE
 
     found, chosen = search.branches[board.count], NO_MOVE
     if hand:
@@ -180,11 +178,17 @@ def expectimax(
                 cell, rotation = placement_of(branch.move)
                 copy_record(next_lanes, lanes)
                 add_tile(codes_at(search.codes), board, cell, tile, rotation, next_lanes)
-                copy_record(next_board, board)
-                lay(next_board, cell, tile, rotation)
-                kept = follow(scales.rows, count, tile, branch.move)
-                value, _ = expectimax(search, next_board, next_lanes, kept, next_hand, bar, NO_TILE)
-                take_back(scales.rows, kept, tile)
+                game = _endgame_for(search, next_lanes)
+                if game.tag == next_lanes.sum[0]:
+                    value = _finish(search, game, unlaid ^ 1 << tile, next_hand, bar)
+                else:
+                    copy_record(next_board, board)
+                    lay(next_board, cell, tile, rotation)
+                    kept = follow(scales.rows, count, tile, branch.move)
+                    value = expectimax(
+                        search, next_board, next_lanes, kept, next_hand, bar, NO_TILE
+                    )[0]
+                    take_back(scales.rows, kept, tile)
                 remember(search.table, branch.place, branch.check, left - 1, value, bar)
                 branch.bound = value
             if branch.bound > best:
@@ -193,6 +197,22 @@ def expectimax(
             best = max(best, found.branch[index, draw].bound)
         bound += best
     return bound, chosen
+
+
+@inline
+def _endgame_for(search: Expectimax, lanes: Lanes) -> Endgame:
+    """Where a board's endgame is kept. It is that board's if its tag is the first lane."""
+    game: Endgame = search.endgames[lanes.sum[0] >> np.uint64(64 - ENDGAME_BITS)]
+    return game
+
+
+@inline
+def _finish(search: Expectimax, game: Endgame, unlaid: int, hand: int, floor: int) -> int:
+    unseen, layouts, held = game.stage, game.layouts, NO_HAND
+    if hand:
+        held = count_bits(unlaid & (1 << hand) - 1)
+        unseen, layouts = unseen ^ 1 << held, game.playable[unseen, held]
+    return endgame_value(game, search.shortlists, unseen, layouts, held, floor)
 
 
 @inline
@@ -213,25 +233,32 @@ def _bound_branches(found: Branches, draws: int, unseen: int) -> int:
 
 @inline
 def _key_branches(search: Expectimax, board: Board, lanes: Lanes, hand: int, draws: int) -> None:
-    codes, found, after = codes_at(search.codes), search.branches[board.count], new_lanes()
+    codes, found, first = codes_at(search.codes), search.branches[board.count], lowest_bit(draws)
     while draws:
         draw = lowest_bit(draws)
         draws &= draws - 1
         tile, next_hand = select(hand != 0, hand, draw), select(hand != 0, draw, 0)
         for index in range(found.count[draw]):
-            branch = found.branch[index, draw]
-            if branch.bound:
+            branch, after = found.branch[index, draw], found.lanes[index]
+            if draw == first or not hand:  # with a peek, all draws have the same moves
                 cell, rotation = placement_of(branch.move)
                 copy_record(after, lanes)
                 add_tile(codes, board, cell, tile, rotation, after)
-                branch.place, branch.check = key_holding(codes, after, next_hand)
-            else:
-                branch.place = branch.check = 0
+                found.place[index] = key_holding(codes, after, NO_TILE)[0]
+            branch.check = key_holding(codes, after, next_hand)[1]
+            branch.place = _near(found.place[index], branch.check, next_hand) * (branch.bound != 0)
+            expect(search.table, branch.place)
+
+
+@inline
+def _near(place: int, check: int, hand: int) -> int:
+    """A board's hands lie side by side in the table, since they are asked for together."""
+    return place ^ (check >> 8) % NEIGHBOURS * (hand != NO_TILE)
 
 
 @inline
 def _recall_branches(table: TranspositionTable, found: Branches, draws: int) -> int:
-    """As `_bound_branches`, from the table. Asked all at once, its memory answers in parallel."""
+    """Lower the bounds to what the table knows, and return the sum of each draw's highest."""
     total = 0
     while draws:
         draw, highest = lowest_bit(draws), 0
