@@ -16,6 +16,7 @@ from simstats.coaching.wording import (
     how_sampled,
     in_full,
     interval_data,
+    places_for,
     points,
     roughly,
     sampling_data,
@@ -47,7 +48,10 @@ def advice_on(analyst: Analyst, state: State) -> Exhibit:
     if not hopeful:
         exhibit.findings = ["This game is lost, whatever the move."]
     elif exact:
-        exhibit.findings = [_recommendation(coach, view, hopeful[0]), *_exact_lead(chances)]
+        lower = [each.mean for each in chances if each.mean < hopeful[0].mean]
+        places = places_for(hopeful[0].mean - lower[0]) if lower else 0
+        best = _recommendation(coach, view, hopeful[0], places)
+        exhibit.findings = [best, _exact_lead(chances, places)]
         exhibit.notes = ["The chances are exact, for perfect play from then on."]
     elif perfect is not None and len(hopeful) > 1:
         _tell_of_perfect_move(analyst, view, hopeful[0], exhibit)
@@ -68,17 +72,18 @@ def advice_on(analyst: Analyst, state: State) -> Exhibit:
     return exhibit
 
 
-def _recommendation(coach: Coach, view: Any, best: Chance) -> str:
-    return f"{capital(coach.describe(view, best.move))}: the chance of a win is {roughly(best)}."
+def _recommendation(coach: Coach, view: Any, best: Chance, places: int = 0) -> str:
+    instruction = capital(coach.describe(view, best.move))
+    return f"{instruction}: the chance of a win is {roughly(best, places)}."
 
 
-def _exact_lead(chances: Sequence[Chance]) -> list[str]:
+def _exact_lead(chances: Sequence[Chance], places: int) -> str:
     best, *others = chances
     if not others:
-        return ["It is the only legal move."]
+        return "It is the only legal move."
     if equals := sum(each.mean == best.mean for each in others):
-        return [f"{counted(equals, 'other move is', 'other moves are')} just as good."]
-    return [f"The next best move gives {roughly(others[0])}."]
+        return f"{counted(equals, 'other move is', 'other moves are')} just as good."
+    return f"The next best move gives {roughly(others[0], places)}."
 
 
 def _tell_of_perfect_move(analyst: Analyst, view: Any, best: Chance, exhibit: Exhibit) -> None:

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from simstats import style
 from simstats.coaching.turns import Account, Turn
-from simstats.coaching.wording import roughly
+from simstats.coaching.wording import places_for, roughly
 from simstats.game.coach import Coach
 from simstats.reporting.figures.axes import fitted, format_axis, name_rows
 from simstats.stats.intervals import Estimate
@@ -80,7 +80,8 @@ def _pair(figure: Any, coach: Coach, turn: Turn, names: Sequence[str]) -> None:
     for axes, (title, chance, colour) in zip(figure.subplots(1, 2), sides, strict=True):
         coach.draw(axes, turn.view, chance.move, [turn.chosen.move, turn.best.move])
         gap = "\n" if style.is_narrow() else " "
-        axes.set_title(f"{title}:{gap}{roughly(chance)}", loc="center", color=colour, weight="bold")
+        title += f":{gap}{roughly(chance, places_for(turn.loss.mean))}"
+        axes.set_title(title, loc="center", color=colour, weight="bold")
 
 
 def _curve(axes: Axes, turns: Sequence[Turn], account: Account, last: int) -> None:

@@ -73,10 +73,8 @@ class Habits:
 
     def _findings(self, stages: dict[int, Estimate], faults: dict[str, Estimate]) -> list[str]:
         loss, name = self._mean(self._losses), self.coach.stage_name
-        record = (
-            f"It started with a {percent(self._mean(self._starts).mean)} chance on average, and "
-            f"won {percent(self._rate(self._wins).mean)} of these games."
-        )
+        start, won = self._mean(self._starts).mean, self._rate(self._wins).mean
+        record = f"Its chance began at {percent(start)} on average, and it won {percent(won)}."
         if not faults:
             return [f"No move of {self.policy} lost anything in these games.", record]
         if loss.low <= 0:

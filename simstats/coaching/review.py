@@ -18,6 +18,7 @@ from simstats.coaching.wording import (
     in_full,
     interval_data,
     percent,
+    places_for,
     points,
     roughly,
     sampling_data,
@@ -79,12 +80,13 @@ class Review:
         return exhibit
 
     def _result(self) -> str:
+        noun = self.analyst.playout.game.noun[0]
         if self.game.end is None:
-            return "The game is unfinished"
+            return f"The {noun} is not over"
         payoffs = self.game.end.payoffs
         if self.is_solo:
-            return "The game was won" if payoffs[0] else "The game was lost"
-        return f"{self.names[payoffs.index(1)]} won" if any(payoffs) else "The game was tied"
+            return f"The {noun} was {'won' if payoffs[0] else 'lost'}"
+        return f"{self.names[payoffs.index(1)]} won" if any(payoffs) else f"The {noun} was tied"
 
     def _verdict(self) -> str:
         if not self.mistakes:
@@ -98,10 +100,11 @@ class Review:
         return f"{self._result()}, and {which} came with {cut}."
 
     def _cut(self, turn: Turn) -> str:
+        places = places_for(turn.loss.mean)
         whose = "the" if self.is_solo else f"{self.names[turn.seat]}'s"
         return (
             f"{self.coach.occasion(turn.view, turn.number)}: it cut {whose} chance of a win from "
-            f"{roughly(turn.best)} to {percent(turn.chosen.mean)}"
+            f"{roughly(turn.best, places)} to {percent(turn.chosen.mean, places)}"
         )
 
     def _lesson(self, turn: Turn) -> str:
@@ -113,13 +116,14 @@ class Review:
         lost, luck = account.lost.mean, account.luck.mean
         about = "about " * (account.start.se > 0)
         who = "The chance" if self.is_solo else self.names[account.seat]
+        ended = "ended" if self.game.end else "last stood"
         causes = [f"mistakes cost {points(lost)} in all"] * (lost > 0)
         if abs(luck) >= LEAST_LUCK_TOLD:
             cause = "luck" if self.is_solo else "luck and others' play"
             verb = "took" if luck < 0 else "gave back" if luck <= lost else "added"
             causes.append(f"{cause} {verb} {points(luck)}")
         return (
-            f"{who} began at {about}{percent(account.start.mean)} and ended at "
+            f"{who} began at {about}{percent(account.start.mean)} and {ended} at "
             f"{percent(account.finish.mean)}{': ' * bool(causes)}{', and '.join(causes)}."
         )
 

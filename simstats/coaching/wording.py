@@ -1,5 +1,6 @@
 """Chances, and how they were found, in words."""
 
+import math
 from typing import Any
 
 from simstats.coaching.chances import Analyst, Chance
@@ -7,21 +8,26 @@ from simstats.stats.intervals import Estimate
 from simstats.stats.wording import in_words
 
 
-def percent(share: float) -> str:
+def percent(share: float, places: int = 0) -> str:
     """A chance in a sentence. Only a certainty is rounded to 0% or 100%.
 
     >>> [percent(each) for each in (0, 0.00042, 0.034, 0.8412, 0.9996, 1)]
     ['0%', '0.04%', '3%', '84%', '99.96%', '100%']
     """
-    places = 0
+    places *= 0 < share < 1
     while round(100 * share, places) in (0, 100) and 0 < share < 1:
         places += 1
     return f"{100 * share:.{places}f}%"
 
 
-def roughly(chance: Chance) -> str:
+def roughly(chance: Chance, places: int = 0) -> str:
     """A chance in a sentence, marked if it was sampled."""
-    return "about " * (not chance.exact) + percent(chance.mean)
+    return "about " * (not chance.exact) + percent(chance.mean, places)
+
+
+def places_for(difference: float) -> int:
+    """The decimal places at which two chances so far apart are told fairly."""
+    return max(0, 1 - math.floor(math.log10(difference * 200))) if difference > 0 else 0
 
 
 def in_full(chance: Chance) -> str:

@@ -76,6 +76,9 @@ class Policy:
     workspace: str = ""
     batch: int = 2**17  # games in a log part: a power of two that takes about a second
     version: int = 1  # raised only to correct a fault: stronger play gets a new name
+    # For an option that shows a player more, the highest value that changes its play. Reports
+    # warn of a higher one.
+    uses_at_most: Mapping[str, int] = field(default_factory=dict, hash=False)
 
 
 @dataclass

@@ -17,6 +17,7 @@ from simstats.reporting.analysis.differences import difference_data
 from simstats.reporting.analysis.measures import Measure, common
 from simstats.reporting.sections.breakdown import describe_breakdown
 from simstats.reporting.sections.comparison import Comparison
+from simstats.reporting.sections.ignored import ignored_options
 from simstats.reporting.sections.provenance import players_explained, sample_note, swept_explained
 from simstats.reporting.sections.sentences import worded
 from simstats.reporting.sections.single import describe_case
@@ -83,6 +84,7 @@ def make_section(how: Presentation, cases: Sequence[Case], *, leads: bool = True
         exhibit = Comparison(cases, shown, told, how).exhibit(illustrated=leads)
     exhibit.terms = players_explained(cases) | swept_explained(cases[0]) | exhibit.terms
     exhibit.notes += [sample_note(sampled)] if sampled else []
+    exhibit.warnings += ignored_options(sampled)
     if how.findings is not None:
         exhibit.findings, quoted = worded(
             how.findings, {each.label: each for each in cases}, changes

@@ -40,8 +40,13 @@ class Duel(TantrixGame):
         Whole("peek", 0, "How many coming tiles the players know.", 0, 13),
     )
     policies = (
-        Policy("random", "Any permitted placement.", ANY_MOVE),
-        Policy("greedy", "The placement that gives the longest line.", GREEDY_MOVE),
+        Policy("random", "Any permitted placement.", ANY_MOVE, uses_at_most={"peek": 0}),
+        Policy(
+            "greedy",
+            "The placement that gives the longest line.",
+            GREEDY_MOVE,
+            uses_at_most={"peek": 0},
+        ),
         Policy(
             "search",
             "Plays each move out on guessed stacks, so it blocks as well as builds.",

@@ -34,12 +34,15 @@ WIN = Metric(
     "win", "Deals won", rate=True, headline=True, says="the player wins {}", aspect="success"
 )
 
-RANDOM = Policy("random", "Any legal placement.", ANY_MOVE)
-GREEDY = Policy("greedy", "The placement that gives the longest line.", GREEDY_MOVE)
+RANDOM = Policy("random", "Any legal placement.", ANY_MOVE, uses_at_most={"peek": 0})
+GREEDY = Policy(
+    "greedy", "The placement that gives the longest line.", GREEDY_MOVE, uses_at_most={"peek": 0}
+)
 CAREFUL = Policy(
     "careful",
     "Scores every placement by a weighted sum, and searches the last four tiles.",
     f"{POLICIES}.careful:careful",
+    uses_at_most={"peek": 1},
     batch=2**13,
 )
 BY_HAND = Policy(
@@ -61,6 +64,7 @@ LINE_PLANNER = Policy(
     "A learnt judgement of tables, with a look ahead and an exact endgame.",
     f"{POLICIES}.line.planner:planner",
     workspace=f"{POLICIES}.line.planner:workspace",
+    uses_at_most={"peek": 2},
     batch=2**12,
 )
 PLANNER = Policy(
@@ -68,6 +72,7 @@ PLANNER = Policy(
     "Follows the likeliest winning layouts, and searches the endgame exactly.",
     f"{POLICIES}.loop.planner:planner",
     workspace=f"{POLICIES}.loop.planner:workspace",
+    uses_at_most={"peek": 5},
     batch=2**13,
 )
 PERFECT = Policy(

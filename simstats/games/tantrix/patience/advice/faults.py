@@ -5,6 +5,7 @@ from simstats.games.tantrix.patience.endgame import try_move
 from simstats.games.tantrix.patience.ends import (
     FITTING_TILES,
     Ends,
+    cells_to_partner,
     closes_early,
     find_ends,
     has_unfillable_hole,
@@ -60,6 +61,9 @@ def _drawbacks(view: PatienceView, move: int) -> dict[str, int]:
         "leaves an end that fewer tiles fit": -min(
             (tiles.bit_count() for tiles in ends.fitting[: ends.count].tolist()), default=0
         ),
+        "leaves the ends further apart": view.rules.loop
+        * sum(cells_to_partner(ends, end, False) for end in range(ends.count)),
+        "spreads the tiles out more": len(cells),
     }
 
 

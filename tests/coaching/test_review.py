@@ -1,0 +1,167 @@
+import math
+
+import pytest
+
+import simstats
+from simstats.errors import InputError, PolicyError
+from simstats.games.tantrix.patience.advice.coach import PatienceCoach
+from tests.games.tantrix import oracle
+
+SMALL = {"tiles": 5}
+
+
+def review(*arguments, **keywords):
+    return simstats.review(*arguments, workers=1, **keywords).to_dict()
+
+
+def placements(game, index, **keywords):
+    return [row["placement"] for row in simstats.replay(game, index, **keywords).to_dict()["moves"]]
+
+
+@pytest.fixture
+def sampled(monkeypatch):
+    monkeypatch.setattr(PatienceCoach, "exact_chances", lambda _, v, e: [None] * v.moves.count)
+    monkeypatch.setattr(PatienceCoach, "perfect_move", lambda *_: None)
+
+
+def test_a_perfect_game_has_no_loss():
+    found = [review("loop-patience", index, policy="perfect", set=SMALL) for index in range(6)]
+    assert {each["metrics"]["win"] for each in found} == {0, 1}
+    for each in found:
+        assert each["exact"] and len(each["moves"]) == 5 and not each["mistakes"]
+        assert all(move["best"] == move["chosen"] for move in each["moves"])
+        (seat,) = each["seats"]
+        assert seat["luck"] == pytest.approx(each["metrics"]["win"] - seat["start"])
+
+
+def test_mean_losses_add_up_to_the_distance_from_perfect_play():
+    solution = simstats.solve("loop-patience", set=SMALL, workers=1).to_dict()
+    run = simstats.run("loop-patience", set=SMALL, policy="greedy", games=20_000, seed=1)
+    distance = solution["deals_won"] / solution["deals"] - run.metrics.loc["win", "mean"]
+    found = review("loop-patience", policy="greedy", set=SMALL, games=120)
+    assert found["exact"] and 0.1 < found["loss_low"] < distance < found["loss_high"]
+    for rows in ("moves", "kinds"):
+        assert sum(row["loss"] for row in found[rows]) == pytest.approx(found["loss"])
+
+
+def test_a_typed_game_gets_the_oracles_chances_and_is_told_so():
+    table = placements("loop-patience", 1, policy="random", set=SMALL)
+    result = simstats.review("loop-patience", table=table, set=SMALL)
+    found, naive, laid = result.to_dict(), oracle.Patience(loop=True, tiles=5), {}
+    stack = [move["tile"] for move in found["moves"]]
+    for number, (entry, move) in enumerate(zip(table, found["moves"], strict=True), start=1):
+        letters, east, south_east = entry.split()
+        tile, rest = move["tile"], stack[number:]
+        best = max(naive.chance(oracle.laid(laid, tile, m), rest) for m in naive.moves(laid, tile))
+        laid[int(east), int(south_east)] = letters
+        assert (move["best"], move["chosen"]) == pytest.approx((best, naive.chance(laid, rest)))
+    worst = max(found["moves"], key=lambda move: move["loss"])
+    assert found["mistakes"][0] == worst["number"]
+    assert result.findings[0].startswith("The deal was lost")
+    assert f"from {worst['best']:.0%} to {worst['chosen']:.0%}" in result.findings[0]
+    titles = [axes.get_title() for axes in next(iter(result.figures.values())).axes[:2]]
+    assert titles == [f"You played: {worst['chosen']:.0%}", f"Better: {worst['best']:.0%}"]
+
+
+def test_a_typed_game_may_be_turned_shifted_and_unfinished():
+    def turned(entry):
+        letters, east, south_east = entry.split()
+        return f"{letters[-1]}{letters[:-1]} {2 - int(south_east)} {int(east) + int(south_east)}"
+
+    table = placements("loop-patience", 1, policy="greedy", set=SMALL)
+    whole = review("loop-patience", table=table, set=SMALL)
+    part = review("loop-patience", table=list(map(turned, table[:3])), set=SMALL)
+    assert part["metrics"] is None
+    for key in ("best", "chosen"):
+        assert [move[key] for move in part["moves"]] == [move[key] for move in whole["moves"][:3]]
+
+
+def test_noise_is_not_reported_as_a_mistake(sampled):
+    how = {"set": SMALL, "playout": "perfect", "deals": 30}
+    perfect = [review("loop-patience", index, policy="perfect", **how) for index in range(25)]
+    assert not any(each["exact"] or each["mistakes"] for each in perfect)
+    assert any(review("loop-patience", i, policy="random", **how)["mistakes"] for i in range(5))
+
+
+def test_a_rival_is_measured_on_deals_that_did_not_pick_it(sampled):
+    found = review("loop-patience", policy="perfect", playout="perfect", set=SMALL, deals=2)
+    assert found["loss"] < 0  # no move gains on a perfect one, though the lucky ones seem to
+
+
+def test_a_logged_duel_is_reviewed_in_its_rotation_and_can_be_typed_in(tmp_path):
+    simstats.run("duel", policy="greedy,random", rotate=True, games=4, seed=3, out=tmp_path)
+    logged, story = review(tmp_path, 1, deals=50), simstats.replay(tmp_path, 1).to_dict()
+    assert [seat["player"] for seat in logged["seats"]] == ["random (red)", "greedy (blue)"]
+    assert logged["metrics"] == story["metrics"]
+    table = [move["played"] for move in logged["moves"]]
+    typed = simstats.review("duel", table=table, deals=50, workers=3).to_dict()
+    assert typed["moves"] == logged["moves"]
+    assert all(each["chosen_low"] < each["chosen_high"] for each in typed["moves"])
+    many = review(tmp_path, deals=4)
+    assert (many["games"], many["policy"], many["others"][0]["policy"]) == (8, "greedy", "random")
+
+
+def test_a_typed_duel_says_when_a_tile_was_set_aside():
+    stories = (simstats.replay("duel", index).to_dict() for index in range(100))
+    story = next(each for each in stories if each["metrics"]["set_aside"])
+    table = [
+        f"aside {row['tile']}"
+        if row["move"] == "set aside"
+        else "{edges} {east} {south_east}".format(**row)
+        for row in story["moves"]
+    ]
+    assert review("duel", table=table, deals=2)["metrics"] == story["metrics"]
+
+
+def test_a_users_policy_is_reviewed_and_its_failures_are_named(tmp_path):
+    def last(view):
+        return view.moves.count - 1
+
+    simstats.run("duel", policy=last, games=2, out=tmp_path)
+    assert math.isfinite(review(tmp_path, 0, policy=last, deals=2)["seats"][0]["luck"])
+    with pytest.raises(InputError, match="give it again"):
+        review(tmp_path, 0)
+    with pytest.raises(PolicyError, match="failed in a playout, with the illegal move 99"):
+        review("duel", 0, playout=lambda view: 99)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"table": "YYBRBR 0 0", "index": 0}, "just one of"),
+        ({"table": " "}, "has no tiles"),
+        ({"table": "YYBRBR 0 0; YYRRBB 2 0"}, "2nd tile, 'YYRRBB 2 0', touches no earlier tile"),
+        ({"table": "YYBRBR 0 0; aside 2; BRRYYB 1 0"}, "Tile 2 has a place"),
+        ({"table": "YYBRBR 0 0; BRRYYB 1 0; aside 2"}, "Tile 2 has a place"),
+        ({"table": "YYBRBR 0 0", "set": {"peek": 1}}, "Give the tiles that came next"),
+        ({"table": "YYBRBR 0 0", "policy": "greedy"}, "No policy played"),
+        ({"index": 0, "stack": "1,2"}, "belong to a game that is typed"),
+        ({"index": 0, "seat": 1}, "seat"),
+        ({"index": 0, "deals": 0}, "deals"),
+    ],
+)
+def test_bad_input_is_refused_by_name(arguments, cause):
+    with pytest.raises(InputError, match=cause):
+        review("line-patience", **arguments)
+
+
+def test_a_move_that_skips_a_forced_space_is_refused():
+    loose = {"set": {"forced": False}, "policy": "greedy"}
+    with pytest.raises(InputError, match="fits a forced space"):
+        for index in range(20):
+            table = placements("line-patience", index, **loose)
+            review("line-patience", table=table, playout="greedy", deals=2)
+
+
+def test_replay_plays_the_users_own_stack():
+    for game in ("loop-patience", "duel"):
+        dealt = simstats.replay(game, 5).to_dict()
+        stack = [row["tile"] for row in dealt["moves"]]
+        assert simstats.replay(game, 5, stack=stack).to_dict() == dealt
+        mine = simstats.replay(game, stack="3,1,4").to_dict()["moves"]
+        assert [row["tile"] for row in mine[:3]] == [3, 1, 4] and len(mine) == 14
+    for arguments, cause in [({}, "Give the game's index"), ({"stack": "1,1"}, "twice")]:
+        with pytest.raises(InputError, match=cause):
+            simstats.replay("duel", **arguments)
+    with pytest.raises(InputError, match="takes no stack"):
+        simstats.replay("triominos", stack="1")
