@@ -6,15 +6,9 @@ exactness. A position has a key of two independent halves. The *place* picks a b
 neither key.
 """
 
-from typing import Any
-
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic
 
-from simstats.kernel.intrinsics import pointer_to, select
+from simstats.kernel.intrinsics import pointer_to, prefetch, select
 from simstats.kernel.jit import inline
 from simstats.kernel.records import Array, Record, address_of, field, pointer, record
 
@@ -62,21 +56,10 @@ def _bucket_for(table: TranspositionTable, place: int) -> Bucket:
     return _bucket_at(table.start + (place & POSITIVE) % table.buckets * BUCKET_BYTES)
 
 
-@intrinsic
-def _prefetch(context: Any, bucket: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        address, flag = builder.bitcast(arguments[0], cgutils.voidptr_t), ir.IntType(32)
-        kind = ir.FunctionType(ir.VoidType(), [address.type, flag, flag, flag])
-        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(function, [address, flag(0), flag(3), flag(1)])  # to read, and keep, data
-
-    return types.void(bucket), generate
-
-
 @inline
 def expect(table: TranspositionTable, place: int) -> None:
     """Start fetching a bucket, so that `recall` need not wait for the memory."""
-    _prefetch(_bucket_for(table, place))
+    prefetch(_bucket_for(table, place))
 
 
 @inline

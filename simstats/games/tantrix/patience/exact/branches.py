@@ -12,10 +12,13 @@ import numpy as np
 from simstats.games.tantrix.core.board import (
     FORCING_NEIGHBOURS,
     MOST_PLACEMENTS,
+    STEP,
     Board,
     Placements,
-    lay,
+    facing,
+    shown_across,
 )
+from simstats.games.tantrix.core.tiles import EDGES
 from simstats.games.tantrix.loops.rows import (
     COLUMNS,
     FILLED,
@@ -35,7 +38,7 @@ from simstats.games.tantrix.patience.exact.weights import (
     weights_of,
 )
 from simstats.games.tantrix.patience.rules import PatienceRules, list_moves
-from simstats.kernel.intrinsics import copy_record, count_bits, lowest_bit, natural
+from simstats.kernel.intrinsics import count_bits, lowest_bit, natural
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.records import Array, Record, field, pointer, record
 
@@ -62,8 +65,7 @@ class Branches(Record):
     count: Array = field(np.uint8, COLUMNS)  # by draw
     highest: Array = field(np.int64, COLUMNS)  # by draw: the highest bound
     prospect: Array = field(np.int64, COLUMNS)  # by draw: of all its branches together
-    lanes: Array = field(Lanes, MOST_PLACEMENTS)  # by index: of the board after the move
-    place: Array = field(np.int64, MOST_PLACEMENTS)  # by index: of that board's key
+    lanes: Array = field(Lanes, MOST_PLACEMENTS)  # by index, with a peek: of the board after it
     branch: Array = field(Branch, MOST_PLACEMENTS, COLUMNS)  # [index, draw]
 
 
@@ -77,8 +79,7 @@ class Scales(Record):
     moves: Placements = field(Placements)
     by_move: Array = field(np.int64, MOVES, 2)  # ORDERS and PROSPECT
     number: Array = field(np.uint8, MOVES)  # by move of the tile in hand: its index plus 1, or 0
-    pulled: Array = field(np.uint16, MOST_PLACEMENTS)  # by index: `_pulled_tiles` after the move
-    after: Board = field(Board)
+    pulled: Array = field(np.uint16, MOST_PLACEMENTS)  # by index: the tiles pulled after it
 
 
 @kernel
@@ -108,7 +109,7 @@ def weigh_peeking(
     scales: Scales, board: Board, count: int, hand: int, draws: int, found: Branches
 ) -> None:
     """List the hand's moves for a set of draws. A layout counts if it lets the draw be laid too."""
-    listed, hand_is_pulled = 0, _pulled_tiles(scales.rules, board) >> hand & 1
+    listed, hand_is_pulled = 0, _pulled_by(board, board.forced) * scales.rules.forced >> hand & 1
     for index in range(count):
         row = row_of(scales.rows, index)
         shape, entry = weights_of(scales.weights, row), row.column[hand]
@@ -139,9 +140,7 @@ def _open_branches(
     scales: Scales, board: Board, hand: int, move: int, index: int, found: Branches
 ) -> None:
     cell, rotation = placement_of(move)
-    copy_record(scales.after, board)
-    lay(scales.after, cell, hand, rotation)
-    scales.pulled[index] = _pulled_tiles(scales.rules, scales.after)
+    scales.pulled[index] = _pulled_after(board, cell, hand, rotation) * scales.rules.forced
     unlaid = (2 << scales.rules.tiles) - 2 & ~board.laid
     while unlaid:
         branch = found.branch[index, lowest_bit(unlaid)]
@@ -150,9 +149,21 @@ def _open_branches(
 
 
 @inline
-def _pulled_tiles(rules: PatienceRules, board: Board) -> int:
-    """The set of the tiles that would have to go into a forced space."""
-    pulled, spaces = 0, board.forced * rules.forced
+def _pulled_after(board: Board, cell: int, tile: int, rotation: int) -> int:
+    """The set of the tiles that would fit a forced space after a move."""
+    pulled, unchanged = 0, board.forced & ~(1 << board.slot_of[cell])
+    for edge in range(EDGES):
+        beside = cell + STEP[edge]
+        pattern = facing(board, beside) | shown_across(tile, rotation, edge)
+        pulled |= PULLED[pattern] * (board.tile_at[beside] == 0)
+        unchanged &= ~(1 << board.slot_of[beside])
+    return pulled | _pulled_by(board, unchanged)
+
+
+@inline
+def _pulled_by(board: Board, spaces: int) -> int:
+    """The set of the tiles that fit any of a set of forced spaces."""
+    pulled = 0
     while spaces:
         pulled |= PULLED[board.pattern_in[lowest_bit(spaces)]]
         spaces &= spaces - 1

@@ -26,6 +26,7 @@ from simstats.games.tantrix.patience.rules import PatienceRules
 from simstats.kernel.intrinsics import count_bits, lowest_bit, select
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.records import Array, Record, field, record
+from simstats.kernel.subsets import count_removals, unite_where
 
 MOST_LAYOUTS = 62  # a set of them is one positive integer
 FACTORIAL = np.array([math.factorial(count) for count in range(TILES + 1)])
@@ -40,10 +41,9 @@ NEXT_IN_QUEUE = (1 << QUEUE_BITS) - 1
 class Endgame(Record):
     """A board with six tiles or fewer to lay, as the layouts that play can still reach."""
 
-    tag: int = field(np.uint64)  # for the owner to say which board it is
     stage: int = field()  # the first, at which all wait
     layouts: int = field()  # the set of all
-    playable: Array = field(np.int64, STAGES, LAST_TILES)  # the layouts in which a tile can go next
+    playable: Array = field(np.int64, LAST_TILES, STAGES)  # the layouts in which a tile can go next
     move: Array = field(np.uint16, MOST_LAYOUTS, LAST_TILES)
     agreeing: Array = field(np.int64, MOST_LAYOUTS, LAST_TILES)  # the layouts with the same move
     alone: Array = field(np.uint16, MOST_LAYOUTS, STAGES)  # the value of following one layout
@@ -62,17 +62,17 @@ def set_up(
 ) -> None:
     """Take in the first `MOST_LAYOUTS` layouts that can be reached."""
     name_tiles(lattice, (2 << rules.tiles) - 2 & ~board.laid, rules.forced)
-    for stage in range(STAGES):
-        for tile in range(LAST_TILES):
-            game.playable[stage, tile] = 0
+    for tile in range(LAST_TILES):
+        for stage in range(STAGES):
+            game.playable[tile, stage] = 0
     taken = 0
     for index in range(count):
         row = row_of(rows, index)
-        stages = find_playable(lattice, board, row)
-        if stages:
+        if find_playable(lattice, board, row):
             for tile in range(LAST_TILES):
                 game.move[taken, tile] = row.column[lattice.number[tile]] & MOVES - 1
-            _add_layout(game, lattice, taken & ANY_LAYOUT, stages)
+                unite_where(game.playable, tile, lattice.playable[tile], 1 << taken)
+            count_removals(game.alone, taken, lattice.playable)
             taken += 1
             if taken == MOST_LAYOUTS:
                 break
@@ -86,20 +86,6 @@ def set_up(
         for tile in range(LAST_TILES):
             lattice.with_move[tile, game.move[layout, tile]] = 0
     game.stage, game.layouts = (1 << lattice.size) - 1, (1 << taken) - 1
-
-
-@inline
-def _add_layout(game: Endgame, lattice: Lattice, layout: int, stages: int) -> None:
-    game.alone[layout, 0] = 1
-    stages ^= 1
-    while stages:
-        stage, value = lowest_bit(stages), 0
-        stages &= stages - 1
-        for tile in range(LAST_TILES):
-            playable = lattice.playable[tile] >> stage & 1
-            value += game.alone[layout, stage ^ 1 << tile] & -playable
-            game.playable[stage, tile] |= playable << layout
-        game.alone[layout, stage] = value
 
 
 @inline
@@ -120,9 +106,9 @@ def _value_of_three(game: Endgame, unseen: int, layouts: int, hand: int) -> int:
         draw = lowest_bit(draws)
         draws &= draws - 1
         rest, tile = (unseen ^ 1 << draw) & STAGES - 1, draw if hand < 0 else hand
-        first = game.playable[rest, lowest_bit(rest)]
-        second = game.playable[rest, lowest_bit(rest & rest - 1)]
-        movers = game.playable[unseen & STAGES - 1, draw] & layouts
+        first = game.playable[lowest_bit(rest), rest]
+        second = game.playable[lowest_bit(rest & rest - 1), rest]
+        movers = game.playable[draw, unseen & STAGES - 1] & layouts
         best, others = int(movers != 0), movers & first
         while others:
             group = game.agreeing[lowest_bit(others), tile] & movers
@@ -161,14 +147,14 @@ def endgame_value(
     while draws:
         draw = lowest_bit(draws)
         draws &= draws - 1
-        movers, tile = game.playable[unseen, draw] & layouts, draw if hand < 0 else hand
+        movers, tile = game.playable[draw, unseen] & layouts, draw if hand < 0 else hand
         highest = _shortlist(game, unseen ^ 1 << draw, movers, tile, lists.moves[size, draw])
         bound += min(most, highest)
     draws = unseen
     while draws and bound > floor:
         draw = _weakest(lists, size, draws)
         draws ^= 1 << draw
-        movers, tile = game.playable[unseen, draw] & layouts, draw if hand < 0 else hand
+        movers, tile = game.playable[draw, unseen] & layouts, draw if hand < 0 else hand
         rest, next_hand, best = unseen ^ 1 << draw, select(hand < 0, hand, draw), 0
         bound -= min(most, lists.moves[size, draw, 0] >> LAYOUT_BITS)
         for place in range(MOST_LAYOUTS + 1):
@@ -217,7 +203,7 @@ def value_knowing(game: Endgame, stage: int, layouts: int, queue: int) -> int:
         unseen &= unseen - 1
         longer = queue | draw << length
         tile, best = (longer & NEXT_IN_QUEUE) - 1, 0
-        movers = game.playable[stage, tile] & layouts
+        movers = game.playable[tile, stage] & layouts
         while movers and best < FACTORIAL[turns - 1]:
             group = game.agreeing[lowest_bit(movers), tile] & movers
             movers ^= group

@@ -15,7 +15,7 @@ import numpy as np
 from simstats.games.tantrix.core.board import STEP, Board
 from simstats.games.tantrix.core.tiles import COLOURS, EDGE_COLOUR, EDGES, TILES
 from simstats.games.tantrix.loops.shapes import HALF_TURN
-from simstats.kernel.intrinsics import pointer_to, scratch
+from simstats.kernel.intrinsics import pointer_to, scratch, select
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.once import built_once
 from simstats.kernel.records import Array, Record, field, record
@@ -34,6 +34,7 @@ class Codes(Record):
 
     edge: Array = field(np.uint64, TILES + 1, EDGES, EDGES, LANES)  # [tile, rotation, edge]
     tile: Array = field(np.uint64, TILES + 1, LANES)  # tells lone tiles apart
+    below: Array = field(np.int64, TILES + 1, LANES)  # the set of the tiles with a lower code
 
 
 @record
@@ -58,6 +59,8 @@ def codes_for(tiles: int, colour: int) -> Codes:
             for rotation in range(EDGES):
                 turned = (edge + rotation) % EDGES
                 codes.edge[tile, rotation, turned, lane] = _code(family, image, image_edge)
+    lower = codes.tile[None] < codes.tile[:, None]
+    codes.below[:] = (lower << np.arange(TILES + 1)[:, None]).sum(axis=1)
     return codes
 
 
@@ -123,6 +126,15 @@ def key_holding(codes: Codes, lanes: Lanes, hand: int) -> tuple[int, int]:
         place += _mix(total, MIXERS[0], MIXERS[1])
         check += _mix(total, MIXERS[1], MIXERS[0])
     return int(np.int64(place)), int(np.int64(check))
+
+
+@inline
+def lowest_lane(lanes: Lanes) -> int:
+    """The lane whose codes put the tiles in the same order on all boards that have one key."""
+    lowest = 0
+    for lane in range(1, LANES):
+        lowest = select(lanes.sum[lane] < lanes.sum[lowest], lane, lowest)
+    return lowest
 
 
 @inline

@@ -42,14 +42,22 @@ from simstats.games.tantrix.patience.exact.endgame import (
 )
 from simstats.games.tantrix.patience.exact.keys import (
     Lanes,
-    add_tile,
     codes_at,
     codes_for,
     find_lanes,
-    key_holding,
+    lowest_lane,
     new_lanes,
 )
 from simstats.games.tantrix.patience.exact.lattice import LAST_TILES, Lattice
+from simstats.games.tantrix.patience.exact.lookups import (
+    NO_TILE,
+    bits_before,
+    entry_key,
+    find_lanes_after,
+    recall_branches,
+    recall_bundles,
+    unbundle,
+)
 from simstats.games.tantrix.patience.exact.weights import DROPPED_BITS, shape_weights
 from simstats.games.tantrix.patience.rules import set_rules
 from simstats.kernel.batch import Halted
@@ -57,11 +65,8 @@ from simstats.kernel.intrinsics import copy_record, count_bits, lowest_bit, scra
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.records import Array, Record, field, pointer, record
 from simstats.solving.pool import ThreadPool
-from simstats.solving.transpositions import TranspositionTable, attach, expect, recall, remember
+from simstats.solving.transpositions import TranspositionTable, attach, recall, remember
 
-NO_TILE = cast(int, np.int64(0))  # a literal would have numba compile the recursion twice
-ENDGAME_BITS = 6
-NEIGHBOURS = 4  # the buckets over which one board's hands are spread
 KNOWN_FIRST, BY_PROSPECT, BY_ORDERS = range(3)  # the orders in which branches are tried
 SURE = 1 << 50  # above any prospect
 
@@ -79,7 +84,7 @@ class Expectimax(Record):
     branches: Array = field(Branches, TILES)  # by tiles laid
     lattice: Lattice = field(Lattice)
     shortlists: Shortlists = field(Shortlists)
-    endgames: Array = field(Endgame, 1 << ENDGAME_BITS)  # the latest, as one serves every hand
+    endgame: Endgame = field(Endgame)
 
 
 _new_board = scratch(Board)
@@ -112,8 +117,7 @@ def position_value(search: Expectimax, board: Board, hand: int, floor: int) -> i
     """The value of a board of two tiles or more. `hand` is `NO_TILE` for a hidden stack."""
     codes, lanes = codes_at(search.codes), new_lanes()
     find_lanes(codes, board, lanes)
-    check = key_holding(codes, lanes, hand)[1]
-    place = _near(key_holding(codes, lanes, NO_TILE)[0], check, hand)
+    place, check = entry_key(codes, lanes, hand)
     value, exact = recall(search.table, place, check)
     if not exact and value > floor:
         count = list_rows(search, board)
@@ -139,26 +143,21 @@ def expectimax(
     """
     if search.stop:
         raise Halted
-    scales, left = search.scales, search.scales.rules.tiles - board.count
-    unlaid = (2 << scales.rules.tiles) - 2 & ~board.laid
-    draws = 1 << drawn if drawn else unlaid & ~(1 << hand)
+    scales, codes = search.scales, codes_at(search.codes)
+    unlaid, left = (2 << scales.rules.tiles) - 2 & ~board.laid, scales.rules.tiles - board.count
     if not drawn and left <= LAST_TILES and count <= MOST_LAYOUTS:
-        game = _endgame_for(search, lanes)
-        if game.tag != lanes.sum[0]:
-            set_up(game, search.lattice, scales.rules, board, scales.rows, count)
-            game.tag = lanes.sum[0]
-        return _finish(search, game, unlaid, hand, floor), NO_MOVE
+        set_up(search.endgame, search.lattice, scales.rules, board, scales.rows, count)
+        return _finish(search, unlaid, hand, floor), NO_MOVE
 
-    found, chosen = search.branches[board.count], NO_MOVE
-    if hand:
-        weigh_peeking(scales, board, count, hand, draws, found)
-    for draw in range(1, TILES + 1):
-        if not hand and draws >> draw & 1:
-            weigh_hidden(scales, board, count, draw, found)
-    bound = _bound_branches(found, draws, left - 1 - (hand != NO_TILE))
+    found, rest, chosen = search.branches[board.count], unlaid & ~(1 << hand), NO_MOVE
+    draws, bundled = 1 << drawn if drawn else rest, hand != 0 and left <= LAST_TILES + 1
+    bound = _weigh_branches(search, board, count, hand, draws)
     if bound > floor:
-        _key_branches(search, board, lanes, hand, draws)
-        bound = _recall_branches(search.table, found, draws)
+        if bundled:
+            recall_bundles(search.table, codes, board, lanes, hand, rest, found)
+        else:
+            recall_branches(search.table, codes, board, lanes, hand, draws, found)
+        bound = _sum_highest(found, draws)
 
     next_board, next_lanes, order = _new_board(), new_lanes(), KNOWN_FIRST
     if drawn and not search.any_best:
@@ -176,21 +175,20 @@ def expectimax(
             branch = found.branch[index, draw]
             if not branch.exact:
                 cell, rotation = placement_of(branch.move)
-                copy_record(next_lanes, lanes)
-                add_tile(codes_at(search.codes), board, cell, tile, rotation, next_lanes)
-                game = _endgame_for(search, next_lanes)
-                if game.tag == next_lanes.sum[0]:
-                    value = _finish(search, game, unlaid ^ 1 << tile, next_hand, bar)
+                find_lanes_after(codes, board, lanes, tile, branch.move, next_lanes)
+                copy_record(next_board, board)
+                lay(next_board, cell, tile, rotation)
+                kept = follow(scales.rows, count, tile, branch.move)
+                if bundled and kept <= MOST_LAYOUTS:
+                    _solve_bundle(search, next_board, kept, hand, index)
                 else:
-                    copy_record(next_board, board)
-                    lay(next_board, cell, tile, rotation)
-                    kept = follow(scales.rows, count, tile, branch.move)
-                    value = expectimax(
+                    value, _ = expectimax(
                         search, next_board, next_lanes, kept, next_hand, bar, NO_TILE
-                    )[0]
-                    take_back(scales.rows, kept, tile)
-                remember(search.table, branch.place, branch.check, left - 1, value, bar)
-                branch.bound = value
+                    )
+                    if not bundled:
+                        remember(search.table, branch.place, branch.check, left - 1, value, bar)
+                    branch.bound = value
+                take_back(scales.rows, kept, tile)
             if branch.bound > best:
                 best, chosen = branch.bound, branch.move
         for index in range(found.count[draw]):
@@ -200,31 +198,48 @@ def expectimax(
 
 
 @inline
-def _endgame_for(search: Expectimax, lanes: Lanes) -> Endgame:
-    """Where a board's endgame is kept. It is that board's if its tag is the first lane."""
-    game: Endgame = search.endgames[lanes.sum[0] >> np.uint64(64 - ENDGAME_BITS)]
-    return game
+def _solve_bundle(search: Expectimax, board: Board, count: int, tile: int, index: int) -> None:
+    """Solve every hand on the board that a tile's move has made, and keep their values."""
+    scales, codes, found = search.scales, codes_at(search.codes), search.branches[board.count - 1]
+    set_up(search.endgame, search.lattice, scales.rules, board, scales.rows, count)
+    hands = rest = (2 << scales.rules.tiles) - 2 & ~board.laid
+    lane, bundle = lowest_lane(found.lanes[index]), 0
+    while hands:
+        hand = lowest_bit(hands)
+        hands &= hands - 1
+        bundle |= _finish(search, rest, hand, 0) << bits_before(codes, lane, rest, hand)
+    move, depth = found.branch[index, tile], count_bits(rest) + 1  # it saves as much as its parent
+    remember(search.table, move.place, move.check, depth, bundle, 0)
+    unbundle(codes, found, index, rest, bundle)
 
 
 @inline
-def _finish(search: Expectimax, game: Endgame, unlaid: int, hand: int, floor: int) -> int:
+def _finish(search: Expectimax, unlaid: int, hand: int, floor: int) -> int:
+    """The value of the endgame that is set up."""
+    game = search.endgame
     unseen, layouts, held = game.stage, game.layouts, NO_HAND
     if hand:
         held = count_bits(unlaid & (1 << hand) - 1)
-        unseen, layouts = unseen ^ 1 << held, game.playable[unseen, held]
+        unseen, layouts = unseen ^ 1 << held, game.playable[held, unseen]
     return endgame_value(game, search.shortlists, unseen, layouts, held, floor)
 
 
 @inline
-def _bound_branches(found: Branches, draws: int, unseen: int) -> int:
-    """Bound each branch by its orders, and return the sum of each draw's highest bound."""
-    total = 0
+def _weigh_branches(search: Expectimax, board: Board, count: int, hand: int, draws: int) -> int:
+    """List the branches, bound each by its orders, and sum each draw's highest bound."""
+    scales, found, total = search.scales, search.branches[board.count], 0
+    unseen = scales.rules.tiles - board.count - 1 - (hand != NO_TILE)
+    if hand:
+        weigh_peeking(scales, board, count, hand, draws, found)
     while draws:
         draw, highest, prospect = lowest_bit(draws), 0, 0
         draws &= draws - 1
+        if not hand:
+            weigh_hidden(scales, board, count, draw, found)
         for index in range(found.count[draw]):
             branch = found.branch[index, draw]
             branch.bound = min(branch.orders << DROPPED_BITS[unseen], FACTORIAL[unseen])
+            branch.exact = False
             highest, prospect = max(highest, branch.bound), prospect + branch.prospect
         found.prospect[draw] = prospect
         total += highest
@@ -232,42 +247,14 @@ def _bound_branches(found: Branches, draws: int, unseen: int) -> int:
 
 
 @inline
-def _key_branches(search: Expectimax, board: Board, lanes: Lanes, hand: int, draws: int) -> None:
-    codes, found, first = codes_at(search.codes), search.branches[board.count], lowest_bit(draws)
-    while draws:
-        draw = lowest_bit(draws)
-        draws &= draws - 1
-        tile, next_hand = select(hand != 0, hand, draw), select(hand != 0, draw, 0)
-        for index in range(found.count[draw]):
-            branch, after = found.branch[index, draw], found.lanes[index]
-            if draw == first or not hand:  # with a peek, all draws have the same moves
-                cell, rotation = placement_of(branch.move)
-                copy_record(after, lanes)
-                add_tile(codes, board, cell, tile, rotation, after)
-                found.place[index] = key_holding(codes, after, NO_TILE)[0]
-            branch.check = key_holding(codes, after, next_hand)[1]
-            branch.place = _near(found.place[index], branch.check, next_hand) * (branch.bound != 0)
-            expect(search.table, branch.place)
-
-
-@inline
-def _near(place: int, check: int, hand: int) -> int:
-    """A board's hands lie side by side in the table, since they are asked for together."""
-    return place ^ (check >> 8) % NEIGHBOURS * (hand != NO_TILE)
-
-
-@inline
-def _recall_branches(table: TranspositionTable, found: Branches, draws: int) -> int:
-    """Lower the bounds to what the table knows, and return the sum of each draw's highest."""
+def _sum_highest(found: Branches, draws: int) -> int:
+    """Note each draw's highest bound, and return their sum."""
     total = 0
     while draws:
         draw, highest = lowest_bit(draws), 0
         draws &= draws - 1
         for index in range(found.count[draw]):
-            branch = found.branch[index, draw]
-            value, branch.exact = recall(table, branch.place, branch.check)
-            branch.bound = min(branch.bound, value)
-            highest = max(highest, branch.bound)
+            highest = max(highest, found.branch[index, draw].bound)
         found.highest[draw] = highest
         total += highest
     return total
