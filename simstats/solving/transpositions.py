@@ -6,6 +6,8 @@ exactness. A position has a key of two independent halves. The *place* picks a b
 neither key.
 """
 
+from typing import Any
+
 import numpy as np
 
 from simstats.kernel.intrinsics import pointer_to, prefetch, select

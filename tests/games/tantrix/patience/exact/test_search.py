@@ -5,11 +5,19 @@ import pytest
 
 from simstats.game.contract import Effort
 from simstats.games.tantrix.core.board import CENTRE
+from simstats.games.tantrix.core.notation import TILE_SHOWING, cell_at, edge_letters, position_of
 from simstats.games.tantrix.core.tiles import RED
 from simstats.games.tantrix.patience.advice.chances import MoveSolver
 from simstats.games.tantrix.patience.exact.keys import Lanes, codes_for, find_lanes, key_holding
 from simstats.games.tantrix.patience.exact.openings import list_openings
+from simstats.games.tantrix.patience.exact.search import (
+    expectimax,
+    list_rows,
+    new_search,
+    position_value,
+)
 from simstats.games.tantrix.patience.rules import PatienceRules, set_rules
+from simstats.solving.transpositions import new_table
 from tests.games.tantrix.loops import naive
 
 
@@ -48,6 +56,32 @@ def test_chances_agree_with_a_naive_search(rules, laid):
         assert chances == naive.move_chances(rules, placements, tile, coming)
         best = max(best, *chances.values())
     assert best > 0
+
+
+def mirrored(placement, swap):
+    """The placement in a mirror that lies east to west, with colours swapped."""
+    cell, tile, rotation = placement
+    (east, south_east), edges = position_of(cell), edge_letters(tile, rotation).translate(swap)
+    return cell_at(east + south_east, -south_east), *TILE_SHOWING[edges[0] + edges[:0:-1]]
+
+
+@pytest.mark.parametrize("swap", [{}, str.maketrans("YB", "BY")])
+def test_endgames_that_were_solved_in_a_mirror_give_each_hand_its_own_value(swap):
+    rules, generator = naive.rules_of(peek=1), random.Random(0)
+    search = new_search(rules, new_table(1 << 20))
+
+    def best_value(search, placements, hand, draw):
+        board, lanes = naive.board_of(placements), Lanes()
+        find_lanes(codes_for(14, RED), board, lanes)
+        return expectimax(search, board, lanes, list_rows(search, board), hand, 0, draw)[0]
+
+    for _ in range(5):
+        *placements, last = naive.part_of_a_layout(rules, 8, generator)
+        images, hand = [mirrored(each, swap) for each in placements], mirrored(last, swap)[1]
+        position_value(search, naive.board_of(placements), last[1], 0)
+        for draw in set(naive.unlaid(rules, images)) - {hand}:
+            afresh = best_value(new_search(rules, new_table(1024)), images, hand, draw)
+            assert best_value(search, images, hand, draw) == afresh
 
 
 def test_no_chances_are_given_at_the_start_of_a_full_deal():
