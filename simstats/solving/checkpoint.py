@@ -37,6 +37,7 @@ class Checkpoint:
         self._copied, self._next_copy = 0, time.monotonic() + GRACE_SECONDS
         self._saved, self._next_save = 0, 0.0
         self.values = self._read_values()  # by the name of an opening
+        self._resumed = len(self.values)
         self._read_table()
         try:
             self._write_values()
@@ -67,12 +68,12 @@ class Checkpoint:
 
     def finish(self, *, keep: bool) -> None:
         """Delete the files, or complete them."""
-        if keep:
-            for start in range(0, len(self._table), SLICE_BYTES):
-                self._copy(start)
-        else:
+        if not keep:
             self._remove(".json")
             self._remove(".table")
+        elif len(self.values) > self._resumed:  # else the files know as much as the table does
+            for start in range(0, len(self._table), SLICE_BYTES):
+                self._copy(start)
 
     def describe(self) -> str:
         if self._stem is None:

@@ -5,10 +5,11 @@ from simstats.errors import InputError
 
 OPENING = "player,action,tile,side,beside\nAnn,place,5 5 5\nBo,place,4 5 5,{side},5 5 5\n"
 HAND = "355 445 000 001 002 011 012 111"
+ABOVE = OPENING.format(side="above")
 NO_FIT = "000 001 002 003 011 012 013 111"
 
 
-def advise(record=OPENING.format(side="above"), **keywords):
+def advise(record=ABOVE, **keywords):
     return simstats.advise("triominos", record=record, **{"deals": 300} | keywords)
 
 
@@ -36,7 +37,7 @@ def test_a_forced_move_has_its_chance_and_a_hand_that_does_not_fit_must_draw():
     only = advise(hand=NO_FIT.replace("111", "445"))
     assert len(only.to_dict()["moves"]) == 1 and only.findings[1] == "It is the only legal move."
     assert advise(hand=NO_FIT).findings == ["None of Ann's tiles fits, so Ann must draw."]
-    with pytest.raises(InputError, match="Ann is to move. Give that player's 8 tiles"):
+    with pytest.raises(InputError, match=r"Ann is to move\. Give that player's 8 tiles"):
         advise()
 
 
