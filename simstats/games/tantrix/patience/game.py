@@ -57,6 +57,7 @@ BY_HAND = Policy(
         Flag("letters", True, "Rule 6: take the earliest letter."),
     ),
     workspace=f"{POLICIES}.by_hand.policy:workspace",
+    uses_at_most={"peek": 1},
     batch=2**15,
 )
 LINE_PLANNER = Policy(

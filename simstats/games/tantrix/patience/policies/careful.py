@@ -1,4 +1,4 @@
-"""Rules of thumb that a person can follow: give each table points, and make the one with fewest.
+"""The policy `careful`: a weighted sum over every placement, and an exhaustive endgame.
 
 docs/patience.md states them in five sentences, and this code must do what those say and no more.
 """
@@ -27,7 +27,7 @@ from simstats.kernel.jit import inline, kernel
 from simstats.kernel.records import Array, Record, field, record
 from simstats.kernel.streams import pick_best
 
-FEW_TILES = 4  # a person can work out whether so many could complete the table
+FEW_TILES = 4  # with so many left, it searches whether they could complete the table
 LOOP_PIECE, LOOP_TRAP, LOOP_TOUCH = 2, 3, -2
 LINE_PIECE, LINE_TRAP, LINE_BLOCKED, LINE_MEETING = 5, 5, 3, -2
 AVOIDED = 1000  # more points than any table can have otherwise
@@ -70,7 +70,7 @@ def _points_with(rules: PatienceRules, board: Board, tile: int) -> int:
 
 @kernel
 def points(rules: PatienceRules, board: Board) -> int:
-    """The points against a table, by the rules of thumb."""
+    """The points against a table, by the tuned weights."""
     piece, trap = (LOOP_PIECE, LOOP_TRAP) if rules.loop else (LINE_PIECE, LINE_TRAP)
     return weighed_points(rules, board, piece, trap, LOOP_TOUCH, LINE_BLOCKED, LINE_MEETING)
 

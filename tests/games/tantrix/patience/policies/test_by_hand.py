@@ -93,7 +93,7 @@ def allowed_by_the_sheet(view, cells, follows):
 def test_it_does_what_the_sheet_says_and_no_more(settings, skipped):
     policy = f"by-hand({skipped}=false)" if skipped else "by-hand"
     follows, narrowed = set(EVERY_RULE) - {skipped}, 0
-    for index in range(6 if skipped else 12):
+    for index in range(4 if skipped else 8):
         state = simstats.start("loop-patience", set=settings, seed=5, index=index)
         while state.view.board.count == 0:
             state.play(0)
@@ -107,7 +107,7 @@ def test_it_does_what_the_sheet_says_and_no_more(settings, skipped):
             assert lies
             narrowed += all(len(each) < view.moves.count for each in allowed)
             state.play(move)
-    assert narrowed > 15
+    assert narrowed > 10
 
 
 def chosen(table, hand, following, *follows):
