@@ -5,7 +5,9 @@ from typing import Any
 
 import numpy as np
 from numba import typeof, types
+from numba.extending import overload
 
+from simstats.kernel.intrinsics import select_item
 from simstats.kernel.jit import also_plain, is_compiled
 from simstats.kernel.records import Array, Record, field, record
 
@@ -35,12 +37,21 @@ class Batch(Record):
     choices: int = field()  # and how many moves there were
 
 
+def _policy_of(policies: Policies, seat: int) -> Choose:
+    return policies[seat]
+
+
+@overload(_policy_of, inline="always")
+def _compiled_policy_of(policies, seat):  # type: ignore[no-untyped-def]
+    return lambda policies, seat: select_item(policies, seat)
+
+
 @also_plain
 def ask(batch: Batch, policies: Policies, seat: int, view: Any, choices: int) -> int:
     """A seat's move, checked, as compiled code would otherwise read out of bounds."""
     batch.seat = seat
     view.workspace = batch.workspaces[seat]
-    answer = policies[seat](view)
+    answer = _policy_of(policies, seat)(view)
     if batch.stop | (answer < 0) | (answer >= choices):
         batch.answer, batch.choices = answer, choices
         raise Halted

@@ -9,6 +9,7 @@ from typing import Any, TypeVar, cast
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.typing import Signature
 from numba.extending import intrinsic
 
 Pointee = TypeVar("Pointee")
@@ -46,6 +47,17 @@ def select(context: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
         return choice
 
     return types.int64(types.boolean, types.int64, types.int64), generate
+
+
+@intrinsic
+def select_item(context: Any, items: Any, index: Any) -> Any:
+    """`items[index]` for a tuple, without a jump to mispredict."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        stored = cgutils.alloca_once_value(builder, arguments[0])
+        return builder.load(builder.gep(stored, [ir.IntType(32)(0), arguments[1]]))
+
+    return Signature(items.dtype, (items, types.int64), None), generate
 
 
 def _load_lanes(context: Any, builder: Any, kind: Any, array: Any, start: Any) -> Any:
@@ -143,6 +155,21 @@ def zero_block(context: Any, array: Any, start: Any) -> Any:
         cgutils.memset(builder, builder.gep(data, [arguments[1]]), size, 0)
 
     return (types.void(array, types.int64), generate) if array.shape[0] % BLOCK == 0 else None
+
+
+@intrinsic
+def or_block(context: Any, array: Any, start: Any, bits: Any) -> Any:
+    """`array[start : start + BLOCK // 2] |= bits` for a record's array, in one store."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        target = context.make_array(array)(context, builder, arguments[0]).data
+        source = context.make_array(bits)(context, builder, arguments[2]).data
+        vector = ir.VectorType(target.type.pointee, BLOCK // 2).as_pointer()
+        ends = [builder.bitcast(at, vector) for at in (builder.gep(target, [arguments[1]]), source)]
+        builder.store(builder.or_(*(builder.load(at, align=1) for at in ends)), ends[0], align=1)
+
+    fits = array.dtype == bits.dtype and bits.layout == "C"
+    return (types.void(array, types.int64, bits), generate) if fits else None
 
 
 @intrinsic

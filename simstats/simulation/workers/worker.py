@@ -146,7 +146,8 @@ class Worker:
         seats = (self._seated(rotation) * MOST_SEATS)[:MOST_SEATS]
         batch.seed, batch.first, batch.count = self.manifest.seed, first, count
         batch.workspaces[:] = [seat.workspace for seat in seats]
-        sheet = Sheet(np.zeros((len(self.metrics), count), np.int32), np.ones(count))
+        # Rows that lay a power of two apart would push each other out of the processor's cache.
+        sheet = Sheet(np.zeros((len(self.metrics), count + 16), np.int32), np.ones(count))
         sheet.details = {name: {} for name in details}
         return tuple(seat.choose for seat in seats), sheet
 

@@ -4,7 +4,8 @@ import pytest
 import simstats
 from simstats.games.triominos import toolkit
 from simstats.games.triominos.policies import search
-from simstats.games.triominos.rules.board import Board, lay, take_back
+from simstats.games.triominos.policies.afterstates import Afterstate, begin_looking, look_after
+from simstats.games.triominos.rules.board import Board, lay
 from simstats.games.triominos.rules.configure import new_match
 from simstats.games.triominos.rules.round import deal, make_move, next_choice
 from simstats.games.triominos.rules.state import Match, TriominosView
@@ -168,14 +169,21 @@ def test_the_chance_of_holding_a_tile():
 
 
 @pytest.mark.parametrize(("edition", "players"), SET_UPS)
-def test_taking_a_tile_back_restores_the_board(edition, players):
+def test_an_afterstate_has_the_open_cells_that_laying_the_tile_gives(edition, players):
+    def listed(cells):
+        return sorted((int(f), int(r)) for f, r in zip(cells.fits, cells.ring, strict=True) if f)
+
     for match in positions(rules_of(edition, players=players), rounds=2):
-        view, before = match.seen, Board.from_buffer_copy(match.seen.board)
-        cell, tile = int(view.moves.cell[0]), int(view.moves.tile[0])
-        lay(view.board, view.rules.matching, cell, tile, int(view.moves.rotation[0]))
-        assert bytes(view.board) != bytes(before)
-        take_back(view.board, before, cell, tile)
-        assert bytes(view.board) == bytes(before)
+        view, looked, laid = match.seen, Afterstate(), Afterstate()
+        board, moves = Board.from_buffer_copy(view.board), view.moves
+        begin_looking(board, looked)
+        look_after(board, view.rules.matching, moves, 0, looked)
+        assert bytes(board) == bytes(view.board)
+        lay(
+            board, view.rules.matching, *map(int, (moves.cell[0], moves.tile[0], moves.rotation[0]))
+        )
+        begin_looking(board, laid)
+        assert listed(looked.after) == listed(laid.before)
 
 
 def test_tactical_does_not_hoard_tiles_that_cost_a_fortune():

@@ -72,7 +72,7 @@ def guess_hidden(view: TriominosView, sample: Match) -> None:
 
 
 @inline
-def _highest_scoring(moves: Moves) -> int:
+def highest_scoring(moves: Moves) -> int:
     best, most = 0, moves.points[0]
     for index in range(1, moves.placements):
         best = select(moves.points[index] > most, index, best)
@@ -91,7 +91,7 @@ def _roll_out(memory: Rollouts, move: int) -> int:
         placed += 1
         if (placed >= HORIZON and view.seat == mover) or not next_choice(trial):
             break
-        move = _highest_scoring(view.moves)
+        move = highest_scoring(view.moves)
     lead = 0
     for seat in range(players):
         lead += view.scores[mover] - view.scores[seat]

@@ -8,12 +8,16 @@ from math import comb
 import numpy as np
 
 from simstats.game.options import Rules
-from simstats.games.triominos.policies.lookahead import (
-    drawing_points,
-    new_board,
-    next_seat,
-    unseen_tiles,
+from simstats.games.triominos.policies.afterstates import (
+    Afterstate,
+    begin_looking,
+    earners_in,
+    fitting_in,
+    look_after,
+    shape_in,
+    slots_in,
 )
+from simstats.games.triominos.policies.lookahead import drawing_points, next_seat, unseen_tiles
 from simstats.games.triominos.policies.prices import (
     LARGEST_HAND,
     SURE,
@@ -22,16 +26,8 @@ from simstats.games.triominos.policies.prices import (
     set_prices,
 )
 from simstats.games.triominos.policies.weights import USUAL_WEIGHTS
-from simstats.games.triominos.rules.board import (
-    CORNERS,
-    Board,
-    fitting_tiles,
-    lay,
-    playable_slots,
-    take_back,
-)
+from simstats.games.triominos.rules.board import CORNERS, Board, playable_slots
 from simstats.games.triominos.rules.events import PLACE
-from simstats.games.triominos.rules.grid import around, corner_point
 from simstats.games.triominos.rules.scoring import worth_now
 from simstats.games.triominos.rules.shapes import (
     NO_SHAPE,
@@ -39,13 +35,13 @@ from simstats.games.triominos.rules.shapes import (
 )
 from simstats.games.triominos.rules.state import TriominosRules, TriominosView
 from simstats.games.triominos.rules.tiles import FITTING, PARTNERS, TILES
-from simstats.kernel.intrinsics import copy_record, count_bits, lowest_bit, pointer_to
+from simstats.kernel.intrinsics import count_bits, lowest_bit, natural, pointer_to, scratch
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.records import Array
 from simstats.kernel.streams import pick_best
 
 
-def _chances_of_none() -> Array:
+def _tabulate_chances() -> Array:
     """[tiles it may hold, hand size, tiles wanted] -> the chance that a hand has none of them."""
     sizes = range(TILES + 1)
     hands = np.array([[comb(n, held) for n in sizes] for held in range(LARGEST_HAND + 1)])
@@ -55,10 +51,8 @@ def _chances_of_none() -> Array:
     return table
 
 
-_NONE_OF = _chances_of_none()
-
-
-tactics_at = pointer_to(Tactics)
+_NONE_OF = _tabulate_chances()
+tactics_at, new_afterstate = pointer_to(Tactics), scratch(Afterstate)
 
 
 def workspace(rules: Rules, **weights: float) -> Tactics:
@@ -68,38 +62,18 @@ def workspace(rules: Rules, **weights: float) -> Tactics:
 
 
 @inline
+def chances_of_none(view: TriominosView, seat: int) -> tuple[int, Array]:
+    """The tiles that a seat may hold, and by how many are wanted, the chance that it has none."""
+    theirs = unseen_tiles(view) & ~view.lacks[natural(seat)]
+    return theirs, _NONE_OF[count_bits(theirs), natural(min(view.hand_sizes[seat], LARGEST_HAND))]
+
+
+@inline
 def _earners(rules: TriominosRules, board: Board, slot: int) -> int:
     """The set of tiles that would be paid for the shape in a slot."""
     if rules.matching != CORNERS and rules.shapes_must_match:
         return FITTING[board.key_at[board.cell_in[slot]]]
     return board.fits[slot]
-
-
-@inline
-def _shape_in(board: Board, slot: int) -> int:
-    return shape_at(board, board.cell_in[slot])
-
-
-@inline
-def _paying_slots(tactics: Tactics, board: Board, tiles: int) -> int:
-    """The set of slots with a shape that pays, among those where any of a set of tiles fits."""
-    slots, paying = playable_slots(board, tiles), 0
-    while slots:
-        slot = lowest_bit(slots)
-        slots &= slots - 1
-        shape = _shape_in(board, slot)
-        paying |= (tactics.own.shape_bonus[shape] + tactics.rival.shape_bonus[shape] > 0) << slot
-    return paying
-
-
-@inline
-def _slots_touching(board: Board, cell: int) -> int:
-    slots = 0
-    for corner in range(3):
-        point = corner_point(cell, corner)
-        for position in range(6):
-            slots |= 1 << board.slot_of[around(point, position)]
-    return slots
 
 
 @inline
@@ -118,18 +92,18 @@ def _hand_value(tactics: Tactics, hand: int, fitting: int) -> int:
 
 
 @inline
-def _table_value(view: TriominosView, tactics: Tactics, board: Board, hand: int, slots: int) -> int:
-    """Only the given set of slots can have shapes that pay."""
-    rules, rival, unseen = view.rules, next_seat(view), unseen_tiles(view)
-    theirs, their_size = unseen & ~view.lacks[rival], min(view.hand_sizes[rival], LARGEST_HAND)
-    none_of, fitting = _NONE_OF[count_bits(theirs), their_size], fitting_tiles(board)
+def table_value(view: TriominosView, tactics: Tactics, afterstate: Afterstate, hand: int) -> int:
+    """What the open cells after a placement are worth, with the tiles that are then in hand."""
+    rules, cells, unseen = view.rules, afterstate.after, unseen_tiles(view)
+    theirs, none_of = chances_of_none(view, next_seat(view))
+    their_size, fitting = min(view.hand_sizes[next_seat(view)], LARGEST_HAND), fitting_in(cells)
     stuck = none_of[count_bits(fitting & theirs)]
     threat = drawn_threat = best = prospects = 0
-    slots &= playable_slots(board, hand | unseen)
+    slots = cells.shaped & slots_in(cells, hand | unseen)
     while slots:
         slot = lowest_bit(slots)
         slots &= slots - 1
-        shape, earners = _shape_in(board, slot), _earners(rules, board, slot)
+        shape, earners = shape_in(cells, slot), earners_in(rules, afterstate, slot)
         safe = none_of[count_bits(earners & theirs)]
         prospect = tactics.own.shape_bonus[shape] * safe * (earners & hand != 0)
         best, prospects = max(best, prospect), prospects + prospect
@@ -153,29 +127,25 @@ def _table_value(view: TriominosView, tactics: Tactics, board: Board, hand: int,
 @kernel
 def weigh_placements(view: TriominosView, tactics: Tactics) -> None:
     """Fill in `tactics.values`."""
-    moves, board = view.moves, new_board()
-    copy_record(board, view.board)
-    paying = _paying_slots(tactics, view.board, ~view.board.laid)
+    moves, afterstate = view.moves, new_afterstate()
+    begin_looking(view.board, afterstate)
     for index in range(moves.placements):
-        tile, cell = moves.tile[index], moves.cell[index]
+        tile = natural(moves.tile[index])
         bonus = moves.points[index] - view.rules.scoring.tile_points[tile]
         value, hand = SURE * bonus + tactics.laying[tile], view.hand & ~(1 << tile)
-        if view.rules.scoring.house_rule and board.laid:
+        if view.rules.scoring.house_rule and view.board.laid:
             more = worth_now(view, PLACE, view.seat, tile, NO_SHAPE)
             value -= tactics.deferred * (more - view.rules.scoring.tile_points[tile])
         if hand:
-            lay(board, view.rules.matching, cell, tile, moves.rotation[index])
-            value += _table_value(view, tactics, board, hand, paying | _slots_touching(board, cell))
-            take_back(board, view.board, cell, tile)
+            look_after(view.board, view.rules.matching, moves, index, afterstate)
+            value += table_value(view, tactics, afterstate, hand)
         tactics.values[index] = value
 
 
 @kernel
-def drawing_pays(view: TriominosView, tactics: Tactics) -> bool:
-    """Whether one more tile, with its chance of making a better shape now, is worth the penalty."""
+def drawing_gain(view: TriominosView, tactics: Tactics) -> int:
+    """What one more tile is worth, with its chance of a better shape now, less the penalty."""
     rules, board, moves, unseen = view.rules, view.board, view.moves, unseen_tiles(view)
-    if moves.count == moves.placements:
-        return False
     in_hand = gain = 0
     for index in range(moves.placements):
         in_hand = max(in_hand, tactics.own.shape_bonus[moves.shape[index]])
@@ -183,10 +153,15 @@ def drawing_pays(view: TriominosView, tactics: Tactics) -> bool:
     while slots:
         slot = lowest_bit(slots)
         slots &= slots - 1
-        better = max(tactics.own.shape_bonus[_shape_in(board, slot)] - in_hand, 0)
+        better = max(tactics.own.shape_bonus[shape_at(board, board.cell_in[slot])] - in_hand, 0)
         gain += better * count_bits(_earners(rules, board, slot) & unseen)
     worth = tactics.drawn_tile + SURE * gain // count_bits(unseen)
-    return worth + SURE * drawing_points(view) > 0
+    return worth + SURE * drawing_points(view)
+
+
+@inline
+def drawing_pays(view: TriominosView, tactics: Tactics) -> bool:
+    return view.moves.count > view.moves.placements and drawing_gain(view, tactics) > 0
 
 
 @kernel

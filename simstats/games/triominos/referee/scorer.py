@@ -18,7 +18,7 @@ from simstats.games.triominos.rules.events import (
     PLACE,
 )
 from simstats.games.triominos.rules.match import is_last_round, match_winner
-from simstats.games.triominos.rules.round import _end_turn, blocked_winner, next_opener
+from simstats.games.triominos.rules.round import blocked_winner, end_turn, next_opener
 from simstats.games.triominos.rules.scoring import score_leftovers, worth_now
 from simstats.games.triominos.rules.shapes import NO_SHAPE, shape_name
 from simstats.games.triominos.rules.state import NO_TILE, NOBODY, ROTATE
@@ -108,7 +108,7 @@ class Scorer:
             if count == len(played.moves) and played.ending != "unfinished":
                 ending = self._end_round(played, move)
             if move.kind != DRAW:
-                _end_turn(match)
+                end_turn(match)
         if ending == "target" and not match.round_over:
             ending = "unfinished"
         number, winner = view.round + 1, self._name(match.round_winner)

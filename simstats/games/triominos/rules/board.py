@@ -5,19 +5,23 @@ import numpy as np
 from simstats.games.triominos.rules.grid import (
     CELLS,
     CENTRE,
-    POINTS,
+    RING,
+    RING_BIT,
+    RING_STEP,
+    WIDTH,
     across,
     around,
     corner_point,
     facing_side,
-    position_at_corner,
 )
 from simstats.games.triominos.rules.tiles import CLASH, FACE, FITTING, KEY_BITS, TILES, WAYS
 from simstats.kernel.intrinsics import (
+    BLOCK,
     LANES,
     clear_record,
-    copy_array,
     lowest_bit,
+    natural,
+    or_block,
     overlapping,
     select,
     union,
@@ -29,7 +33,19 @@ CORNERS, SIDES, ONE_SIDE = range(3)  # the values of the option `matching`
 SLOTS = 64  # n tiles have at most n + 2 open cells
 # The slots of cells that are not open. Writing to them costs less than asking first.
 OUT_OF_REACH, FULL = 0, SLOTS - 1
-TWICE = 1 | 1 << 6  # a position round a point is stored twice, so that any run can be shifted out
+ROW, MARGIN = 2 * WIDTH, BLOCK // 4
+
+
+def _ring_rows() -> Array:
+    """[cell % 2, row, column] -> a cell's bit in the ring of each cell of a block round it."""
+    rows = np.zeros((2, 3, 2 * MARGIN), np.uint16)
+    for side in (0, 1):
+        row, column = np.divmod(RING_STEP[side] + ROW + MARGIN, ROW)
+        rows[side, row, column] = RING_BIT[side]
+    return rows
+
+
+_RING_ROWS = _ring_rows()
 
 
 @record
@@ -46,7 +62,7 @@ class Board(Record):
     side_keys: Array = field(np.uint16, SLOTS, 3)  # what each side demands, except under `corners`
     slot_of: Array = field(np.uint8, CELLS)
     key_at: Array = field(np.uint16, CELLS)  # what the points at a cell's corners demand
-    full_at: Array = field(np.uint16, POINTS)  # the positions round a point that hold tiles
+    ring_at: Array = field(np.uint16, CELLS)  # the set of the places in its ring that hold tiles
 
 
 @inline
@@ -58,18 +74,30 @@ def clear_board(board: Board, openers: int) -> None:
 
 
 @inline
+def slots_for(fits: Array, used: int, tiles: int) -> int:
+    """`playable_slots`, given what fits in each slot and the set of those in use."""
+    slots = overlapping(fits, 0, tiles)
+    if used >> LANES:  # few tables have so many open cells
+        slots |= overlapping(fits, LANES, tiles) << LANES
+    return slots
+
+
+@inline
+def tiles_for(fits: Array, used: int) -> int:
+    """`fitting_tiles`, likewise."""
+    return union(fits, 0) | (union(fits, LANES) if used >> LANES else 0)
+
+
+@inline
 def playable_slots(board: Board, tiles: int) -> int:
     """The set of slots where any of a set of tiles fits."""
-    slots = overlapping(board.fits, 0, tiles)
-    if board.open >> LANES:  # few tables have so many open cells
-        slots |= overlapping(board.fits, LANES, tiles) << LANES
-    return slots
+    return slots_for(board.fits, board.open, tiles)
 
 
 @inline
 def fitting_tiles(board: Board) -> int:
     """The set of tiles that fit somewhere, laid ones among them."""
-    return union(board.fits, 0) | (union(board.fits, LANES) if board.open >> LANES else 0)
+    return tiles_for(board.fits, board.open)
 
 
 @inline
@@ -154,14 +182,29 @@ def _update_all_round(board: Board, matching: int, cell: int, face: int) -> None
         _show_number(board, corner_point(cell, corner), demand, matching == CORNERS)
 
 
+@kernel
+def _enter_rings_at_the_edge(board: Board, cell: int) -> None:
+    for place in range(RING):
+        board.ring_at[cell + RING_STEP[cell & 1, place] & CELLS - 1] |= RING_BIT[cell & 1, place]
+
+
+@inline
+def _enter_rings(board: Board, cell: int) -> None:
+    if ROW + MARGIN <= cell < CELLS - ROW - MARGIN:
+        for row in range(3):
+            or_block(board.ring_at, cell + (row - 1) * ROW - MARGIN, _RING_ROWS[cell & 1, row])
+    else:
+        _enter_rings_at_the_edge(board, cell)
+
+
 @inline
 def lay(board: Board, matching: int, cell: int, tile: int, rotation: int) -> None:
     """Put a tile on an open cell, and bring what fits around it up to date."""
+    cell, tile, rotation = natural(cell), natural(tile), natural(rotation)
     slot, face = board.slot_of[cell], FACE[tile, rotation]
     board.slot_of[cell], board.fits[slot] = FULL, 0
     board.open &= ~(1 << slot)
-    for corner in range(3):
-        board.full_at[corner_point(cell, corner)] |= TWICE << position_at_corner(cell, corner)
+    _enter_rings(board, cell)
     if matching == CORNERS and board.laid:  # then nothing can change except round the tip
         tip = board.tip_in[slot]
         _open_beyond(board, cell, tip + 1)
@@ -174,20 +217,3 @@ def lay(board: Board, matching: int, cell: int, tile: int, rotation: int) -> Non
     board.fits[OUT_OF_REACH] = board.fits[FULL] = 0
     board.cell_of[tile], board.rotation_of[tile] = cell, rotation
     board.laid |= 1 << tile
-
-
-@inline
-def take_back(board: Board, before: Board, cell: int, tile: int) -> None:
-    """Undo one `lay`, given the board as it was. That costs a fraction of copying all of it."""
-    board.open, board.laid = before.open, before.laid
-    board.cell_of[tile] = board.rotation_of[tile] = 0
-    copy_array(board.fits, before.fits)
-    copy_array(board.cell_in, before.cell_in)
-    copy_array(board.tip_in, before.tip_in)
-    copy_array(board.side_keys, before.side_keys)
-    for corner in range(3):
-        point = corner_point(cell, corner)
-        board.full_at[point] = before.full_at[point]
-        for position in range(6):
-            near = around(point, position)
-            board.slot_of[near], board.key_at[near] = before.slot_of[near], before.key_at[near]

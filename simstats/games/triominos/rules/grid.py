@@ -5,6 +5,9 @@ than the one above. Each point owns two cells: 2 * point has its top left corner
 down, and 2 * point + 1 lies to the right of that and points up. Corners run clockwise from the top
 (left) one, and side i lies opposite corner i.
 
+A cell's *ring* is the twelve cells that touch it. Going round, cells 0, 4 and 8 share a side with
+it, and five in a row from each of those meet it at one corner.
+
 Indices wrap around, which keeps the board small enough to copy. The nearest two points that share
 an index are 32 sides apart, and the tiles and their open cells span at most 30.
 """
@@ -26,17 +29,29 @@ _CORNER_STEP = np.array([[0, 1, WIDTH], [1, WIDTH + 1, WIDTH]])  # [cell % 2, co
 _ACROSS_STEP = np.array([[1, -1, 1 - 2 * WIDTH], [2 * WIDTH - 1, -1, 1]])[:, [0, 1, 2, 0, 1]].copy()
 _FACING_SIDE = np.array([[1, 2, 0, 1, 2], [2, 0, 1, 2, 0]])
 
+RING = 12
+
+
+def _ring_step(side: int, place: int) -> int:
+    corner, onwards = divmod(place, 4)
+    position = (2 * corner + side + 1 + onwards) % 6
+    return int(2 * _CORNER_STEP[side, corner] + _AROUND_STEP[position] - side)
+
+
+def _ring_bit(side: int, place: int) -> int:
+    step = RING_STEP[side, place]
+    return 1 << RING_STEP[(side + step) % 2].tolist().index(-step)
+
+
+# By [cell % 2, place in its ring]: how far that cell is, and this one's bit in that one's ring.
+RING_STEP = np.array([[_ring_step(side, place) for place in range(RING)] for side in (0, 1)])
+RING_BIT = np.array([[_ring_bit(side, place) for place in range(RING)] for side in (0, 1)])
+
 
 @inline
 def corner_point(cell: int, corner: int) -> int:
     step = select(cell & 1 == 0, _CORNER_STEP[0, corner], _CORNER_STEP[1, corner])
     return ((cell >> 1) + step) & (POINTS - 1)
-
-
-@inline
-def position_at_corner(cell: int, corner: int) -> int:
-    """Which of the six cells round that point this one is."""
-    return 2 * corner + (cell & 1)
 
 
 @inline

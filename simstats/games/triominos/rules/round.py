@@ -55,6 +55,7 @@ from simstats.kernel.jit import inline, kernel
 from simstats.kernel.records import Array
 from simstats.kernel.streams import Stream, below, next_bits
 
+FEWEST_SEATS = 2
 MORE_THAN_ANY_HAND = 512  # in tiles or in pips
 LOW_HALF = np.uint64(0xFFFFFFFF)
 
@@ -90,7 +91,7 @@ def deal(match: Match) -> None:
     shuffle_pool(match.stream, match.pool, TILES)
     for seat in range(MOST_SEATS):
         match.hands[seat] = view.hand_sizes[seat] = view.lacks[seat] = view.draws[seat] = 0
-    view.pool, view.drawn, view.passes = TILES, 0, 0
+    view.pool, view.drawn, view.passes, view.last_cell = TILES, 0, 0, 0
     match.round_over, match.round_winner = False, NOBODY
     for _ in range(rules.hand_size):
         for seat in range(rules.players):
@@ -244,10 +245,10 @@ def _place(match: Match, moves: Moves, index: int) -> None:
     lay(board, view.rules.matching, natural(moves.cell[index]), tile, rotation)
     match.hands[seat] &= ~(1 << tile)
     view.hand_sizes[seat] -= 1
-    view.passes = 0
+    view.passes, view.last_cell = 0, moves.cell[index]
     if view.hand_sizes[seat] == 0:
         _end_round(match, OUT, seat)
-    _end_turn(match)
+    end_turn(match)
 
 
 @inline
@@ -268,7 +269,7 @@ def _pass(match: Match) -> None:
     view.passes += 1
     if view.pool == 0 and view.passes >= view.rules.players:
         _end_round(match, BLOCKED, blocked_winner(match))
-    _end_turn(match)
+    end_turn(match)
 
 
 @kernel
@@ -299,14 +300,17 @@ def _end_round(match: Match, ending: int, winner: int) -> None:
 def leading_seat(view: TriominosView, leader: int) -> tuple[int, int]:
     """Who leads, and with what total. A leader keeps the lead until someone is ahead."""
     highest = view.scores[natural(leader)]
-    for seat in range(view.rules.players):
+    for seat in range(MOST_SEATS):  # a fixed limit lets the compiler unroll this
+        if seat >= FEWEST_SEATS and seat == view.rules.players:
+            break
         leader = select(view.scores[seat] > highest, seat, leader)
         highest = max(highest, view.scores[seat])
     return leader, highest
 
 
 @inline
-def _end_turn(match: Match) -> None:
+def end_turn(match: Match) -> None:
+    """Take note of the totals, and pass the turn on."""
     view, rules, tally = match.seen, match.seen.rules, match.tally
     leader, highest = leading_seat(view, tally.leader)
     if highest >= rules.target:

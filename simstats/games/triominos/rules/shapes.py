@@ -1,13 +1,12 @@
 """The shapes that a placement can make.
 
-They depend only on the *ring*: which of the twelve cells that touch a cell hold tiles. Going round,
-cells 0, 4 and 8 share a side with it, and five in a row from each of those meet it at one corner.
+They depend only on which cells of its ring hold tiles.
 """
 
 import numpy as np
 
 from simstats.games.triominos.rules.board import Board
-from simstats.games.triominos.rules.grid import corner_point, position_at_corner
+from simstats.games.triominos.rules.grid import RING
 from simstats.games.triominos.rules.tiles import WAYS
 from simstats.kernel.jit import inline
 
@@ -15,7 +14,6 @@ NO_SHAPE, BRIDGE, TWO_SIDES, HEXAGON, DOUBLE_HEXAGON, TRIPLE_HEXAGON = range(6)
 TRIANGLE = 8  # added to any of the above
 SHAPES = 16
 SHAPE_NAMES = ("", "bridge", "two sides", "hexagon", "double hexagon", "triple hexagon")
-RING = 12
 
 
 def _classify(ring: int) -> int:
@@ -32,17 +30,13 @@ def _classify(ring: int) -> int:
     return shape + TRIANGLE * triangle
 
 
-_SHAPE = np.array([_classify(ring) for ring in range(1 << RING)], np.uint8)
+SHAPE_OF_RING = np.array([_classify(ring) for ring in range(1 << RING)], np.uint8)
 
 
 @inline
 def shape_at(board: Board, cell: int) -> int:
     """The shape that a tile would make in an empty cell, if its numbers are no obstacle."""
-    ring = 0
-    for corner in range(3):
-        onwards = board.full_at[corner_point(cell, corner)] >> position_at_corner(cell, corner) + 1
-        ring |= (onwards & 15) << 4 * corner
-    return int(np.int64(_SHAPE[ring]))
+    return int(np.int64(SHAPE_OF_RING[board.ring_at[cell]]))
 
 
 @inline

@@ -89,6 +89,7 @@ class TriominosView(View):
     drawn: int = field()  # tiles drawn in this turn
     draws: Array = field(np.int64, MOST_SEATS)  # tiles drawn in this round, by seat
     passes: int = field()  # since the last placement
+    last_cell: int = field()  # where that was
     target_reached: bool = field(np.bool_)  # by anyone, after any turn so far
 
 
