@@ -56,7 +56,7 @@ def _address(function: Any) -> int:
 def _as_c_function(bound: Any, question_type: Any) -> Any:
     def guarded(question: Any) -> Any:
         try:
-            return np.int64(bound(question))
+            return np.int64(bound(question) | 0)  # the operator refuses None
         except Exception:
             return NO_ANSWER
 

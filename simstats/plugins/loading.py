@@ -120,6 +120,6 @@ def compile_failure(error: Exception, record: str) -> str:
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     cause = next((line for line in lines if not line.startswith("Failed in")), text)
     spelt_out = r"(of type |in record with fields )?(Record\(|\['|[A-Z]\w+\(int64, ).*"
-    cause = re.sub(spelt_out, record, cause)[:200]
+    cause = re.sub(spelt_out, lambda found: "in " * bool(found[1]) + record, cause)[:200]
     place = re.search(r'File "(.+?)", line (\d+)', text)
     return cause.rstrip(".:") + (f" ({place[1]}, line {place[2]})." if place else ".")

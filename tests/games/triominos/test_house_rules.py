@@ -111,6 +111,13 @@ def test_a_manifest_that_names_code_without_its_entry_does_not_run_it(here):
     assert not (here / "ran").exists()
 
 
+def test_a_game_that_is_stepped_through_is_scored_by_the_rule():
+    rules = {"house_rule": lambda event: 7}
+    assert set(simstats.start("triominos", set=rules).view.moves.points) == {0, 7}
+    table = simstats.envs.make("triominos", set=rules | {"max_rounds": 1})
+    table.reset(seed=0)  # a rule that had become mere text would fail here
+
+
 def test_a_rule_that_is_not_pure_is_warned_of():
     calls = []
 
@@ -130,6 +137,7 @@ def test_a_rule_that_is_not_pure_is_warned_of():
         ("", "10**30", "returned a vast number, which is not from -10,000 to 10,000"),
         ("", "-10_001", "returned -10,001, which is not from"),
         ("@compiled", "1 // (event.players - 2)", "raised ZeroDivisionError"),
+        ("@compiled", "None", "raised TypeError: expected int64, got None"),
     ],
 )
 def test_a_failure_names_the_event_and_the_replay_and_loses_nothing(here, mark, answer, message):
