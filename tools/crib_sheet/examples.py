@@ -55,7 +55,7 @@ def find_examples(holes: bool) -> dict[str, tuple[Scene, Scene]]:
         follow_sheet(view, player)
         if player.ways == 0 or player.plan.rotation != 0:
             continue
-        for rule, pair in _contrasts(view, player, method.rules):
+        for rule, pair in contrasts(view, player, method.rules):
             if view.board.count == SHOWN_WITH[rule] and len(rows_of(pair)) <= MOST_ROWS:
                 found.setdefault(rule, pair)
         if len(found) == len(SHOWN_WITH):
@@ -63,7 +63,7 @@ def find_examples(holes: bool) -> dict[str, tuple[Scene, Scene]]:
     return found
 
 
-def _contrasts(
+def contrasts(
     view: PatienceView, player: Player, rules: tuple[str, ...]
 ) -> Iterator[tuple[str, tuple[Scene, Scene]]]:
     """The best way beside the best with another move, under the rule that parts them."""

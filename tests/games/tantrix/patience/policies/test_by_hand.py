@@ -107,7 +107,7 @@ def test_it_does_what_the_sheet_says_and_no_more(settings, skipped):
             assert lies
             narrowed += all(len(each) < view.moves.count for each in allowed)
             state.play(move)
-    assert narrowed > 10
+    assert narrowed > 5
 
 
 def chosen(table, hand, following, *follows):

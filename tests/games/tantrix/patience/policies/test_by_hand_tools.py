@@ -1,10 +1,13 @@
 """The search that fits `by-hand`, and the examples on its crib sheet."""
 
 import json
+from copy import copy
 
 import simstats
+from simstats.games.tantrix.core.notation import cell_at
 from simstats.games.tantrix.patience.policies.by_hand.method import METHODS, shipped_method
-from tools.crib_sheet.examples import find_examples
+from simstats.games.tantrix.patience.policies.by_hand.policy import follow_sheet, new_player
+from tools.crib_sheet.examples import contrasts
 from tools.crib_sheet.words import RULE_TEXTS
 from tools.fit_by_hand.__main__ import as_json
 from tools.fit_by_hand.stages import one_map_method, with_best_opening
@@ -12,9 +15,10 @@ from tools.fit_by_hand.trials import wins_by_opening
 
 
 def test_the_search_counts_the_wins_of_the_policy_itself():
-    result = simstats.run("loop-patience", policy="by-hand", set={"peek": 1}, games=500, seed=4)
-    won = round(500 * result.metrics.loc["win", "mean"])
-    assert wins_by_opening(shipped_method(True), 4, 500).sum() == won > 100
+    """On the same deals. The two break ties with different random numbers."""
+    result = simstats.run("loop-patience", policy="by-hand", set={"peek": 1}, games=2000, seed=4)
+    won = 2000 * result.metrics.loc["win", "mean"]
+    assert abs(wins_by_opening(shipped_method(True), 4, 2000).sum() - won) < 10
 
 
 def test_a_fitted_opening_table_wins_what_the_search_says_and_more_on_fresh_deals():
@@ -30,13 +34,16 @@ def test_a_method_is_stored_as_it_is_read():
     assert json.loads(as_json(shipped_method(False))) == stored
 
 
-def test_the_sheet_has_words_and_an_example_for_each_rule():
-    assert list(RULE_TEXTS) == ["opening", "map", *shipped_method(True).rules]
-    captions = {rule: [each.caption for each in pair] for rule, pair in find_examples(True).items()}
-    assert captions == {
-        "map": ["red runs as drawn", "red leaves the map"],
-        "next_tile": ["tile 3 has a place", "tile 3 is forced off the map"],
-        "dead_gaps": ["some tile fits each gap", "nothing fits D"],
-        "stranded": ["no tile is stranded", "tile 14 is forced off the map"],
-        "letters": ["on C", "on E"],
-    }
+def test_the_sheet_has_words_for_each_rule_in_its_order():
+    for holes in (True, False):
+        assert list(RULE_TEXTS) == ["opening", "map", *shipped_method(holes).rules]
+
+
+def test_an_example_names_the_rule_that_decides_and_the_cell_at_fault():
+    position = {"table": "BBYRYR 0 0; YRYBRB 1 0; BBRYRY -1 1; YBRYRB 1 1", "hand": 14, "next": 3}
+    view = copy(simstats.start("loop-patience", set={"peek": 1}, **position).view)
+    player = new_player(shipped_method(True))
+    follow_sheet(view, player)
+    ((rule, (kept, dropped)),) = contrasts(view, player, shipped_method(True).rules)
+    assert (rule, kept.caption, kept.blamed) == ("next_tile", "tile 3 has a place", ())
+    assert (dropped.caption, dropped.blamed) == ("tile 3 is forced off the map", (cell_at(0, 1),))
