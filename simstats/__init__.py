@@ -13,6 +13,8 @@ _HOMES = {
     "run": "commands.run",
     "compare": "commands.compare",
     "tournament": "commands.compare",
+    "judge": "commands.judge",
+    "tune": "commands.tune",
     "study": "commands.study",
     "report": "commands.report",
     "replay": "commands.replay",
@@ -45,6 +47,7 @@ if TYPE_CHECKING:
     from simstats.commands.check_game import check_game as check_game
     from simstats.commands.compare import compare as compare
     from simstats.commands.compare import tournament as tournament
+    from simstats.commands.judge import judge as judge
     from simstats.commands.listing import list as list
     from simstats.commands.replay import replay as replay
     from simstats.commands.report import report as report
@@ -52,6 +55,7 @@ if TYPE_CHECKING:
     from simstats.commands.run import run as run
     from simstats.commands.start import start as start
     from simstats.commands.study import study as study
+    from simstats.commands.tune import tune as tune
     from simstats.errors import InputError as InputError
     from simstats.errors import PolicyError as PolicyError
     from simstats.game.contract import GameError as GameError

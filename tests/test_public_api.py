@@ -12,6 +12,8 @@ ARGUMENTS = {
     "run": f"game rules set players colour policy rotate {STOP} {HOW}",
     "compare": f"game rules set players colour policy sweep show {STOP} {HOW}",
     "tournament": f"game policy rules set games seed {HOW}",
+    "judge": "game rules set players policy pace games time seed workers out progress",
+    "tune": "game vary aim rules set players policy define start pace games time seed workers out",
     "study": f"file games {HOW}",
     "report": "folders out",
     "replay": "source index game policy round out rules set players colour seed method rotate",

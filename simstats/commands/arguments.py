@@ -1,6 +1,7 @@
 """What the public functions share in reading their arguments."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import wraps
 from os import PathLike
 from pathlib import Path
@@ -11,7 +12,7 @@ from simstats.game.contract import Game
 from simstats.game.options import parse_settings
 from simstats.inputs.files import AUTOMATIC, user_path
 from simstats.inputs.notices import collecting_notices
-from simstats.inputs.values import plain, whole_number
+from simstats.inputs.values import items, plain, quantity, whole_number
 from simstats.plugins.functions import has_parameters
 from simstats.progress import Reporter
 from simstats.reporting.result import Result
@@ -19,7 +20,9 @@ from simstats.simulation.players import Seating, find_players
 from simstats.simulation.rulebook import RulesSource, find_rulebook
 from simstats.simulation.runner import Resources
 from simstats.simulation.setup import Setup, make_setup
+from simstats.simulation.stopping import SECONDS
 from simstats.simulation.workers.threads import core_count
+from simstats.studies.factors import Variant
 
 Place = str | PathLike[str]
 Settings = Mapping[str, object] | None
@@ -89,3 +92,21 @@ def several(value: Any) -> list[Any]:
 def several_policies(value: Any) -> list[Any]:
     """As `several`, where a pair of a policy and its parameters is one value."""
     return [value] if has_parameters(value) else several(value)
+
+
+def at_each_table(variant: Variant, players: Count | Sequence[int]) -> list[Variant]:
+    """A case for each of some numbers of players, or the case itself if none is given."""
+    if players is None:
+        return [variant]
+    if "players" in variant.settings:
+        raise InputError("The option players is given twice.")
+    settings = [
+        parse_settings(variant.game.options, {"players": each}) for each in items(players) or [""]
+    ]
+    distinct = [each for place, each in enumerate(settings) if each not in settings[:place]]
+    return [replace(variant, settings=variant.settings | each) for each in distinct]
+
+
+def seconds_in(name: str, value: Count) -> float | None:
+    """The length of time that an argument gives, if it gives one."""
+    return None if value is None else quantity(name, value, SECONDS, "20s, 5m or 2h")

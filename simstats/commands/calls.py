@@ -10,8 +10,10 @@ from typing import Any
 from simstats.commands.advise import advise
 from simstats.commands.answers import score, solve
 from simstats.commands.arguments import Count
+from simstats.commands.judge import judge
 from simstats.commands.replay import replay
 from simstats.commands.review import review
+from simstats.commands.tune import tune
 from simstats.errors import InputError
 from simstats.exhibits import Exhibit
 from simstats.inputs.values import match_name
@@ -21,7 +23,7 @@ from simstats.studies.study_file import SectionText, StudyText
 
 # Any command that answers with one exhibit may be added.
 COMMANDS: dict[str, Callable[..., Result]] = {
-    each.__name__: each for each in (advise, replay, review, score, solve)
+    each.__name__: each for each in (advise, judge, replay, review, score, solve, tune)
 }
 THE_STUDYS = {"out", "workers", "scheduler", "progress"}  # arguments that a section cannot give
 SECTION_KEYS = {"title", "text", "command", "arguments"}

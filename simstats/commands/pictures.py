@@ -18,13 +18,14 @@ PICTURES = (".png", ".svg", ".pdf")
 
 def write_file(path: Path, data: bytes) -> None:
     """Write one file, in place of nothing or of a file that simstats wrote."""
-    _check_file(path, data)
+    check_file(path, data)
     make_folder(path.parent)
     replace_together({path: data})
     remember(data)
 
 
-def _check_file(path: Path, data: bytes = b"") -> None:
+def check_file(path: Path, data: bytes = b"") -> None:
+    """Refuse a path where a file would take the place of something of the user's."""
     refuse_place_in_log(path)
     if path.is_dir():
         raise InputError(f"Cannot write to {path}: it is a folder.")
@@ -41,7 +42,7 @@ def picture_or_folder(out: Place | None) -> Path | None:
     if path is None:
         return None
     if path.suffix.lower() in PICTURES:
-        _check_file(path)
+        check_file(path)
     elif path.suffix[1:].isalpha() and not path.is_dir():
         raise InputError(f"Cannot write {path}: use one of {', '.join(PICTURES)}, or a folder.")
     else:

@@ -28,7 +28,7 @@ from simstats.tuning.problem import Budget, Problem
 from simstats.tuning.search import Search
 from simstats.tuning.space import dimensions_of
 
-USUAL_GAMES = 20_000
+USUAL_GAMES, MOST_GAMES = 20_000, 1_000_000  # they are all kept in memory
 # The shares of the games that the passes reach, before and after the tuning.
 EARLY_PASSES, LATE_PASSES = (1 / 64, 1 / 16, 1 / 4), (1 / 4, 1 / 2, 1)
 FEWEST_GAMES = 24
@@ -90,13 +90,17 @@ class Scorecard:
             verdicts["skill"] = replace(verdicts["skill"], status="exploited")
         return verdicts
 
+    @property
+    def is_tunable(self) -> bool:
+        return bool(self._tunable)
+
     def sharpen(self) -> Iterator[str]:
         """Do the work. Before each step, which but for the tuning is short, say what it is."""
         for number, share in enumerate(EARLY_PASSES):
             yield from self._pass(share, must=not number)
             if not number:
                 self._deadline = time.monotonic() + self.terms.seconds
-        if self._tunable and self.terms.games >= FEWEST_TO_TUNE and not self._is_late():
+        if self.is_tunable and self.terms.games >= FEWEST_TO_TUNE and not self._is_late():
             yield from self._tune()
         for share in LATE_PASSES:
             yield from self._pass(share)
@@ -166,7 +170,8 @@ class Scorecard:
         budget = Budget(effort * self.terms.games * strong.share, seconds)
         dimensions, aim = dimensions_of([case], self._tunable), Aim(self.metrics["skill"], sense=1)
         problem = Problem([case], dimensions, [aim], self.evaluator, budget)
-        (tuned,) = problem.variants(Search(problem, self.terms.seed).best(simplified=False).point)
+        search = Search(problem, self.terms.seed)
+        (tuned,) = problem.variants(search.improvement().point)
         self.tuning_games += budget.games_used
         return rung_for(strong.gauge, name, tuned.players[0], field, is_upper=True)
 

@@ -46,7 +46,8 @@ class Verdict:
     band: Band | None = None
     rung: str = ""  # the one that gives the verdict
     estimates: Mapping[str, Estimate] = field(default_factory=dict)  # by rung
-    dissent: Sequence[str] = ()  # the upper rungs on which it fails
+    upper: Sequence[str] = ()  # the rungs that count
+    dissent: Sequence[str] = ()  # those of them on which it fails
 
     @property
     def is_robust(self) -> bool:
@@ -89,12 +90,12 @@ def verdicts_on(
         return Band(f"about {float(f'{value:.2g}'):,g} turns", low, high, value * LENGTH_SLACK)
 
     def skill(value: float) -> Band:
-        names = "luck decides", "skill and luck both count", "skill decides"
+        names = "luck decides", "skill and luck count", "skill decides"
         limits = [even + part * (1 - even) for part in SKILL_LIMITS]
         return band_among(names, limits, SKILL_SLACK * (1 - even), value)
 
     def drama(value: float) -> Band:
-        names = "decided early", "the early leader mostly wins", "open to the end"
+        names = "decided early", "leads mostly hold", "open to the end"
         return band_among(names, COMEBACK_LIMITS, COMEBACK_SLACK, value)
 
     upper = [each for each in rungs if each.is_upper]
@@ -131,4 +132,4 @@ def verdict_on(
         name in played and band.holds_for(played[name]) for name in needed
     )
     status: Status = "moves" if dissent else "robust" if holds else "undecided"
-    return Verdict(measure, status, band, leading, estimates, dissent)
+    return Verdict(measure, status, band, leading, estimates, list(played), dissent)

@@ -9,7 +9,7 @@ from simstats.errors import InputError
 from simstats.game.code import NamedCode, code_in, keywords_of
 from simstats.game.contract import Game
 from simstats.game.options import Option, Rules, Several, parse_settings
-from simstats.inputs.values import items, match_name, plain
+from simstats.inputs.values import items, match_name, plain, setting_text
 from simstats.simulation.players import Player, Seating, find_players, tell_apart
 from simstats.simulation.rulebook import Rulebook, RulesSource, find_rulebook
 
@@ -36,6 +36,12 @@ class Variant:
     def rules(self) -> Rules:
         """The value of every option."""
         return self.rulebook.resolve(self.game, self.settings)
+
+    @property
+    def setting_texts(self) -> list[str]:
+        """The settings as a label shows them, which leaves the number of players to its reader."""
+        settings = (item for item in self.settings.items() if item[0] != "players")
+        return [f"{name}={setting_text(value)}" for name, value in settings]
 
     @classmethod
     def of(

@@ -165,6 +165,19 @@ class Gauge:
         )
         return Reading(estimate, _games(evaluation))
 
+    def cautions(self) -> list[str]:
+        """What a reader must know of the case's own games, such as that some were cut short."""
+        evaluation = self.evaluations.get("own")
+        if evaluation is None or not evaluation.deals:
+            return []
+        alarms = {each.name: each.alarm for each in evaluation.manifest.metrics if each.alarm}
+        columns = evaluation.read(list(alarms), 0, evaluation.deals)
+        return evaluation.warnings + [
+            f"{count:,} of {_games(evaluation):,} games {alarm}."
+            for name, alarm in alarms.items()
+            if (count := np.count_nonzero(columns[name]))
+        ]
+
     def share(self, evaluation: Evaluation, wins: str) -> Estimate:
         """The rate of some wins, with each game that nobody wins shared among the seats."""
         won = sum(evaluation.observations(f"win_{seat}") for seat in range(self.seats))

@@ -1,17 +1,20 @@
 """What a search is for, and how far a candidate's readings are from that."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from simstats.errors import InputError, quote
 from simstats.game.contract import Game, Metric
-from simstats.inputs.values import plain, real_number
+from simstats.inputs.values import match_name, plain, real_number
+from simstats.logs.manifest import Column
 from simstats.simulation.rulebook import Rulebook, find_rulebook
 from simstats.stats.intervals import Estimate
-from simstats.studies.gauges import Reading
-from simstats.tuning.space import LARGEST, range_ends
+from simstats.studies.evaluation import Evaluator
+from simstats.studies.factors import Factor, Variant, varied
+from simstats.studies.gauges import IN_POINTS, Reading, scorecard_metrics
+from simstats.tuning.space import LARGEST, ByKey, Dimension, by_key, range_ends
 
 Bound = float | Rulebook  # a rulebook stands for the measure's value under it
 Status = Literal["met", "missed", "undecided"]
@@ -32,8 +35,8 @@ class Aim:
     sense: int = 0
 
     @classmethod
-    def parse(cls, game: Game, metric: Metric, given: object, least: float = 0) -> "Aim":
-        """An aim as the user wrote it. `least` is the lowest value that a rate can have."""
+    def parse(cls, game: Game, metric: Metric, given: object) -> "Aim":
+        """An aim as the user wrote it."""
         name = metric.name
         if plain(given) in SENSES:
             return cls(metric, sense=SENSES[plain(given)])
@@ -45,7 +48,7 @@ class Aim:
                 + "."
             )
         low, high = (
-            unbounded if end == "" else _bound(game, metric, end, least)
+            unbounded if end == "" else _bound(game, metric, end)
             for end, unbounded in zip(ends, (-math.inf, math.inf), strict=True)
         )
         if isinstance(low, float) and isinstance(high, float) and low > high:
@@ -53,7 +56,44 @@ class Aim:
         return cls(metric, low, high)
 
 
-def _bound(game: Game, metric: Metric, end: object, least: float) -> Bound:
+def aims_of(
+    cases: Sequence[Variant],
+    dimensions: Sequence[Dimension],
+    aim: ByKey | None,
+    evaluator: Evaluator,
+) -> list[Aim]:
+    """What `aim` asks for, of the metrics and scorecard measures that every case has."""
+    entries, game, known = by_key("aim", aim), cases[0].game, list[dict[str, Metric]]()
+    if not entries:
+        raise InputError("Say what to aim for, as in --aim METRIC=LOW..HIGH or --aim METRIC=max.")
+    for case in cases:
+        # Parameters may lack a default, so they are set. Options could make unplayable rules.
+        starts = [(each.factor, each.values[each.start]) for each in dimensions]
+        case = varied(case, [pair for pair in starts if type(pair[0]) is not Factor])
+        declared = {metric.name: metric for metric in game.metrics(case.rules)}
+        logged = evaluator.evaluate(case, 0).manifest.metrics
+        known.append(
+            {each.name: _metric(each, declared) for each in logged if not each.category}
+            | scorecard_metrics(game, case.rules)
+        )
+    shared = {
+        name: each for name, each in known[0].items() if all(name in other for other in known)
+    }
+    names = [match_name("metric", key, shared) for key in entries]
+    if len(set(names)) < len(names):
+        raise InputError(f"--aim names {max(names, key=names.count)} twice.")
+    return [
+        Aim.parse(game, shared[name], given)
+        for name, given in zip(names, entries.values(), strict=True)
+    ]
+
+
+def _metric(column: Column, declared: Mapping[str, Metric]) -> Metric:
+    says = f"{column.label} {{}}" * column.label.endswith(" wins")
+    return declared.get(column.name) or Metric(column.name, column.label, column.rate, says=says)
+
+
+def _bound(game: Game, metric: Metric, end: object) -> Bound:
     text = str(end).strip()
     if text[:1].isalpha():
         return find_rulebook(game, text)
@@ -61,6 +101,7 @@ def _bound(game: Game, metric: Metric, end: object, least: float) -> Bound:
         raise InputError(f"{metric.name} is not a rate, so its aim cannot be {quote(text)}.")
     number = real_number(f"A bound of {metric.name}", text.removesuffix("%"), -LARGEST, LARGEST)
     number /= 100 if text.endswith("%") else 1
+    least = -1 if metric.name in IN_POINTS else 0
     if metric.rate and not least <= number <= 1:
         raise InputError(
             f"{metric.name} is a rate, so it cannot be {text}. Write a fraction or a percentage, "

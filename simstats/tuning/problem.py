@@ -10,15 +10,17 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from simstats.game.code import code_of
+from simstats.game.options import Rules
 from simstats.simulation.rulebook import Rulebook
 from simstats.stats.intervals import Estimate
-from simstats.studies.cases import setup_of
 from simstats.studies.evaluation import Evaluator
 from simstats.studies.factors import Variant, varied
 from simstats.studies.gauges import Gauge, Reading
 from simstats.tuning.aims import Aim, Bound, Standing, Target
 from simstats.tuning.journal import Entry, Journal
 from simstats.tuning.space import Dimension, Point
+from simstats.version import __version__
 
 FEWEST_GAMES = 16
 
@@ -114,8 +116,9 @@ class Problem:
                 return Estimate.exact(bound)
             table = {key: value for key, value in case.stated.items() if key == "players"}
             other = replace(case, rulebook=bound, settings=table)
-            what = [bound.edition, bound.changes, table]
-            return self._read(what, lambda: [other], [aim], seed, games)[0].estimate
+            return self._read(
+                ["bound", _identity(other.rules)], lambda: [other], [aim], seed, games
+            )[0].estimate
 
         return [
             Target(aim, place, number(aim, aim.low, case), number(aim, aim.high, case))
@@ -123,19 +126,29 @@ class Problem:
             for aim in self.aims
         ]
 
-    def measure(self, point: Point, targets: Sequence[Target], seed: int, games: int) -> Standing:
-        """A candidate's readings. Rules that cannot be played raise an InputError."""
-        values = self.values(point)
-        readings = self._read(values, lambda: self.variants(point), self.aims, seed, games)
+    def measure(
+        self, point: Point | None, targets: Sequence[Target], seed: int, games: int
+    ) -> Standing:
+        """A candidate's readings, or for None the cases' own. Bad rules raise an InputError."""
+        values = {} if point is None else self.values(point)
+        readings = self._read(
+            _identity(values),
+            lambda: self.cases if point is None else self.variants(point),
+            self.aims,
+            seed,
+            games,
+        )
         return Standing(targets, readings)
 
     @cached_property
-    def _fingerprint(self) -> list[Any]:
+    def fingerprint(self) -> list[Any]:
         """All that decides a reading besides the varied values, the seed and the games."""
-        defined = self.evaluator.definitions.columns if self.evaluator.definitions else {}
+        game, definitions = self.cases[0].game, self.evaluator.definitions
         return [
-            [setup_of(case, None).manifest.fingerprint() for case in self.cases],
-            [column.model_dump() for column in defined.values()],
+            [__version__, game.name, game.rules_version, game.code and game.code.source_hash],
+            [_identity(case.rules) for case in self.cases],
+            [player.entry.model_dump() for player in self.cases[0].players],
+            [column.model_dump() for column in definitions.columns.values()] if definitions else [],
             self.pace,
         ]
 
@@ -149,7 +162,7 @@ class Problem:
     ) -> list[Reading]:
         """Readings from the journal, or else from games, which go on from the last if they can."""
         names = [aim.metric.name for aim in aims]
-        subject = json.dumps([self._fingerprint, what, names, seed])
+        subject = json.dumps([self.fingerprint, what, names, seed])
         key = hashlib.sha256(f"{subject} {games}".encode()).hexdigest()[:24]
         if subject != self._last.subject or games < self._last.games:
             self._last = _Measuring(subject)
@@ -170,3 +183,8 @@ class Problem:
         last.games, last.charged = games, entry.games
         self.on_progress()
         return list(entry.readings)
+
+
+def _identity(settings: Rules) -> list[Any]:
+    """Some settings, with a hash of any code that they name."""
+    return [settings, [code.source_hash for code in code_of(settings).values()]]

@@ -54,11 +54,23 @@ class Search:
         self._rounds = itertools.count()
         self._prepare()
 
-    def best(self, *, simplified: bool = True) -> Candidate:
-        """Search until the budget is spent, or until every aim is safely met."""
-        everything = range(len(self.dimensions))
-        champion = self._explore(everything, self.problem.start) or self._final()
-        return self._simplify(champion) if simplified else champion
+    def best(self) -> Candidate:
+        """Search until the budget is spent or every aim is safely met, and then simplify."""
+        return self._simplify(self._champion())
+
+    def improvement(self) -> Candidate:
+        """Search, but keep the start unless the champion beats it on yet other deals."""
+        champion = self._champion()
+        if champion.point == self.problem.start:
+            return champion
+        games = self.problem.affordable(FINAL / 2, MOST_GAMES)
+        old, new = (
+            self._measure(each, "check", games) for each in (self.problem.start, champion.point)
+        )
+        return old if old and new and new.standing.loss(-1) > old.standing.loss() else champion
+
+    def _champion(self) -> Candidate:
+        return self._explore(range(len(self.dimensions)), self.problem.start) or self._final()
 
     def _prepare(self) -> None:
         """Compile, learn the speed, and put the aims on one scale."""

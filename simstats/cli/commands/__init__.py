@@ -1,11 +1,13 @@
 """The commands' declarations. To add one, write its `Command` in a module here and list it."""
 
-from simstats.cli.commands import answers, listing, logs, playing, serving
+from simstats.cli.commands import answers, designing, listing, logs, playing, serving
 
 COMMANDS = (
     playing.RUN,
     playing.COMPARE,
     playing.TOURNAMENT,
+    designing.JUDGE,
+    designing.TUNE,
     playing.STUDY,
     logs.REPORT,
     logs.REPLAY,

@@ -1,0 +1,78 @@
+"""A scorecard of each rule set, on a ladder of players."""
+
+import math
+from collections.abc import Sequence
+
+from simstats.commands.arguments import (
+    Count,
+    Place,
+    Settings,
+    at_each_table,
+    command,
+    resources,
+    seconds_in,
+    several,
+    several_policies,
+)
+from simstats.commands.pictures import answer_with, picture_or_folder
+from simstats.game.outside.loading import GameSource, load_game
+from simstats.inputs.values import whole_number
+from simstats.judging.presentation import exhibit_of_cards
+from simstats.judging.scorecard import MOST_GAMES, USUAL_GAMES, Scorecard, Terms
+from simstats.judging.wording import name_of
+from simstats.reporting.assembly import distinct
+from simstats.reporting.result import Result
+from simstats.simulation.players import Seating, find_players
+from simstats.simulation.rulebook import RulesSource
+from simstats.simulation.setup import LARGEST_SEED
+from simstats.stats.prose import listed
+from simstats.studies.cases import check_case_count
+from simstats.studies.evaluation import Evaluator
+from simstats.studies.factors import Variant
+
+
+@command
+def judge(
+    game: GameSource,
+    *,
+    rules: RulesSource | Sequence[RulesSource] = None,
+    set: Settings = None,
+    players: Count | Sequence[int] = None,
+    policy: Seating | Sequence[Seating] = None,
+    pace: Count = None,
+    games: Count = None,
+    time: Count = None,
+    seed: int | str = 0,
+    workers: Count = None,
+    out: Place | None = None,
+    progress: bool = False,
+) -> Result:
+    """How fair, long, skilful and dramatic each rule set is, and whether better play changes that.
+
+    There is a scorecard for each of `rules` at each number of `players`. `policy` adds rungs to the
+    game's ladder of players. `pace` is the time that people take for a turn. Each rung plays
+    `games` among its own kind, and the rest of the work is in proportion; `time` cuts it short.
+    """
+    found, path = load_game(game), picture_or_folder(out)
+    means = resources(workers, None, progress)
+    variants = [Variant.of(found, each, set) for each in several(rules)]
+    for variant, label in zip(variants, distinct([each.label for each in variants]), strict=True):
+        variant.label = ", ".join([label, *variant.setting_texts])
+    cases = [case for variant in variants for case in at_each_table(variant, players)]
+    check_case_count(len(cases))
+    guests = several_policies(policy) if policy else []
+    terms = Terms(
+        USUAL_GAMES if games is None else whole_number("games", games, 1, MOST_GAMES),
+        whole_number("seed", seed, 0, LARGEST_SEED),
+        (seconds_in("time", time) or math.inf) / len(cases),
+        seconds_in("pace", pace),
+        [player for each in guests for player in find_players(found, each)],
+    )
+    evaluator = Evaluator(means.workers)
+    cards = [Scorecard(evaluator, case, terms) for case in cases]
+    with means.reporter.job(found.name, "steps", "Judging") as job:
+        for number, card in enumerate(cards, 1):
+            for step in card.sharpen():
+                job.show(f"Card {number} of {len(cards)}, {name_of(card)}: {step}")
+    title = f"{found.name}: {listed([variant.label for variant in variants])} judged"
+    return answer_with(title, exhibit_of_cards(cards), path)

@@ -1,0 +1,122 @@
+"""The scorecard as a figure: a row for each card, and in it a panel for each aspect."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from simstats.judging.scorecard import Scorecard
+from simstats.judging.verdicts import Status, Verdict
+from simstats.judging.wording import STATUS_WORDS, name_of
+from simstats.reporting.figures.axes import EVEN_LINE, fitted, format_axis, name_rows
+from simstats.style import BLUE, GREEN, GREY, INK, VERMILION, is_narrow, new_figure
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+MARKS: dict[Status, tuple[str, str]] = {
+    "robust": ("✓", GREEN),
+    "moves": ("✗", VERMILION),
+    "exploited": ("✗", VERMILION),
+    "undecided": ("?", GREY),
+}
+AXES = {
+    "fairness": "opener wins",
+    "length": "minutes",
+    "skill": "better player wins",
+    "drama": "late comebacks",
+}
+RUNG_HEIGHT, PANEL_MARGIN, NAME_HEIGHT = 0.14, 0.62, 0.24  # inches
+FAIRNESS_REACH = 0.04  # the least that its axis shows on each side of an even share
+
+
+def scorecard_figure(cards: Sequence[Scorecard]) -> Figure:
+    """Each verdict above its measure on every rung. Panels of one aspect share their scale."""
+    aspects = [each for each in AXES if any(card.verdicts[each].band for card in cards)]
+    columns = min(len(aspects), 2 if is_narrow() else 4)
+    rows = -(-len(aspects) // columns)
+    panel = PANEL_MARGIN + RUNG_HEIGHT * max(len(card.rungs) for card in cards)
+    panel += 0.35 * (len(cards) == 1) + 0.15 * is_narrow()
+    figure = new_figure(len(cards) * (rows * panel + NAME_HEIGHT) + 0.15)
+    for card, strip in zip(cards, figure.subfigures(len(cards), squeeze=False).flat, strict=True):
+        strip.suptitle(
+            fitted(name_of(card), 44 if is_narrow() else 85, 1),
+            x=0.005,
+            ha="left",
+            size=10.5,
+            weight="bold",
+        )
+        grid = list(strip.subplots(rows, columns, squeeze=False, sharey=True).flat)
+        for unused in grid[len(aspects) :]:
+            unused.remove()
+        for axes, aspect in zip(grid, aspects, strict=False):
+            _draw_panel(axes, card, aspect)
+            axes.set_xlim(_limits(cards, card, aspect))
+            if card is cards[-1] or is_narrow():
+                axes.set_xlabel(AXES[aspect], size=9)
+    return figure
+
+
+def _measure(card: Scorecard, aspect: str) -> str:
+    return "minutes" if aspect == "length" else card.verdicts[aspect].measure
+
+
+def _title(aspect: str, verdict: Verdict) -> str:
+    assert verdict.band
+    words = {"moves": "depends on who plays", "exploited": "one trick wins"}
+    head = f"{MARKS[verdict.status][0]} {aspect.title()}: {STATUS_WORDS[verdict.status]}"
+    return f"{head}\n{words.get(verdict.status, verdict.band.name)}"
+
+
+def _draw_panel(axes: Axes, card: Scorecard, aspect: str) -> None:
+    verdict, name = card.verdicts[aspect], _measure(card, aspect)
+    name_rows(axes, [fitted(rung.name, 14, 1) for rung in card.rungs])
+    axes.tick_params(labelsize=8.5)
+    axes.grid(axis="y", visible=False)
+    format_axis(axes.xaxis, rate=aspect != "length", ticks=3)
+    if not verdict.band:
+        return
+    colour = MARKS[verdict.status][1]
+    axes.set_title(
+        _title(aspect, verdict), size=8.5, color=INK if colour == GREEN else colour, pad=3
+    )
+    if aspect in ("fairness", "skill"):
+        axes.axvline(1 / card.seats, **EVEN_LINE)
+    for row, rung in enumerate(card.rungs):
+        counts = rung.name in verdict.upper
+        shade = GREY if not counts else VERMILION if colour == VERMILION else BLUE
+        if reading := rung.read(name):
+            axes.plot([reading.estimate.low, reading.estimate.high], [row] * 2, color=shade)
+            axes.plot(reading.estimate.mean, row, "o", color=shade, markersize=4.5, clip_on=False)
+        if aspect == "skill" and card.yardsticks.length and counts:
+            for equal in filter(None, [rung.read("skill_at_equal_length")]):
+                axes.plot(
+                    equal.estimate.mean,
+                    row,
+                    "o",
+                    color=shade,
+                    markersize=7.5,
+                    fillstyle="none",
+                    markeredgewidth=0.7,
+                    clip_on=False,
+                )
+
+
+def _limits(cards: Sequence[Scorecard], card: Scorecard, aspect: str) -> tuple[float, float]:
+    """Fairness has an even share in the middle, length starts at 0, and rates end at 100%."""
+    readings = [
+        (reading.estimate, 1 / each.seats)
+        for each in cards
+        for rung in each.rungs
+        if each.verdicts[aspect].band and (reading := rung.read(_measure(each, aspect)))
+    ]
+    even = 1 / card.seats
+    if aspect == "fairness":
+        gaps = [max(each.high - middle, middle - each.low) for each, middle in readings]
+        reach = 1.12 * max(FAIRNESS_REACH, *gaps)
+        return even - reach, even + reach
+    if aspect == "length":
+        return 0, 1.15 * max(each.high for each, _ in readings)
+    lowest = min(min(each.low, middle) for each, middle in readings)
+    return (max(0, lowest - 0.05) if aspect == "skill" else 0), 1

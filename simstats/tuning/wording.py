@@ -1,0 +1,159 @@
+"""What a search found, as sentences."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from simstats.game.contract import Metric
+from simstats.inputs.values import setting_text
+from simstats.simulation.rulebook import Rulebook
+from simstats.stats.intervals import Estimate
+from simstats.stats.prose import listed, sentence
+from simstats.stats.wording import change_and_interval, counted, value_and_interval
+from simstats.studies.gauges import IN_POINTS
+from simstats.tuning.aims import Aim, Bound, Target
+from simstats.tuning.confirming import Tuning
+from simstats.tuning.problem import Problem
+from simstats.tuning.space import Point
+
+MOST_NAMED = 6
+
+
+def amount(metric: Metric, estimate: Estimate) -> tuple[str, str]:
+    """A value and its interval. A distance from an even share is in percentage points."""
+    if metric.name in IN_POINTS:
+        texts = change_and_interval(estimate, rate=True)
+        value, interval = (
+            each.replace("+", "" if metric.name == "unfairness" else "+") for each in texts
+        )
+        return value.replace(" pp", " points"), interval
+    return value_and_interval(estimate, rate=metric.rate)
+
+
+def aim_words(aim: Aim) -> str:
+    """What is wanted of a measure, as in 'at most 85'."""
+
+    def bound(value: Bound) -> str:
+        if isinstance(value, Rulebook):
+            return f"as under {value.label}"
+        unit = " points" if aim.metric.name in IN_POINTS else "%" * aim.metric.rate
+        return f"{value * (100 if aim.metric.rate else 1):,.6g}{unit}".replace("-", "−")
+
+    if aim.sense:
+        return "as high as can be" if aim.sense > 0 else "as low as can be"
+    if aim.low == -math.inf:
+        return f"at most {bound(aim.high)}"
+    return (
+        f"at least {bound(aim.low)}"
+        if aim.high == math.inf
+        else f"{bound(aim.low).removesuffix(' points')} to {bound(aim.high)}"
+    )
+
+
+def table_words(problem: Problem, target: Target) -> str:
+    """' with 3 players', where there are several numbers of them."""
+    case = problem.cases[target.case]
+    return f" with {counted(case.game.seats(case.rules), 'player')}" * (len(problem.cases) > 1)
+
+
+def changes_at(problem: Problem, point: Point) -> dict[str, Any]:
+    """The varied keys whose values are not those of the cases as given."""
+    values = problem.values(point)
+    return {
+        factor.name: values[factor.name]
+        for factor in (each.factor for each in problem.dimensions)
+        if any(factor.value_in(case) != values[factor.name] for case in problem.cases)
+    }
+
+
+def settings_words(changes: Mapping[str, Any]) -> str:
+    if len(changes) > MOST_NAMED:
+        return f"{len(changes)} changed values"
+    return listed(
+        [f"{key}={setting_text(value)}" for key, value in changes.items()] or ["no change"]
+    )
+
+
+def _clause(metric: Metric, values: Sequence[str]) -> str:
+    return (metric.says or f"“{metric.label}” is {{}}").replace("{}", listed(values))
+
+
+def _wanted(problem: Problem, target: Target) -> str:
+    return f"{target.aim.metric.name} {aim_words(target.aim)}{table_words(problem, target)}"
+
+
+def findings(tuning: Tuning) -> list[str]:
+    """The answer, and then what each aim came to."""
+    problem = tuning.problem
+    found = settings_words(changes_at(problem, tuning.winner.point))
+    results = [_result(tuning, aim) for aim in problem.aims]
+    if tuning.is_met:
+        is_ranged = any(not aim.sense for aim in problem.aims)
+        lead = f"every aim is met with {found}" if is_ranged else f"the best found is {found}"
+        return [sentence(lead), *results, *_trade_off(tuning)]
+    standing = tuning.winner.standing
+    pairs = list(zip(standing.targets, tuning.statuses, strict=True))
+    if missed := [_wanted(problem, target) for target, status in pairs if status == "missed"]:
+        conflict = _trade_off(tuning)
+        reach = f"none of the {len(tuning.tried):,} candidates tried meets every aim"
+        nearest = f"the nearest, with {found}, misses {_some(missed)}"
+        return [*(conflict or [sentence(reach)]), sentence(nearest), *results]
+    unsure = [_wanted(problem, target) for target, status in pairs if status == "undecided"]
+    return [
+        sentence(f"with {found}, fresh deals can neither confirm nor rule out {_some(unsure)}"),
+        "A longer search or a wider range would settle it.",
+        *results,
+    ]
+
+
+def _some(texts: Sequence[str]) -> str:
+    return listed(texts if len(texts) <= 3 else [*texts[:2], f"{len(texts) - 2} more"])
+
+
+def _result(tuning: Tuning, aim: Aim) -> str:
+    problem, standing = tuning.problem, tuning.winner.standing
+    places = [at for at, target in enumerate(standing.targets) if target.aim is aim]
+    text = _clause(
+        aim.metric, [amount(aim.metric, standing.readings[at].estimate)[0] for at in places]
+    )
+    if places[1:]:
+        text += (
+            f" with {listed([str(case.game.seats(case.rules)) for case in problem.cases])} players"
+        )
+    if tuning.before and changes_at(problem, tuning.winner.point):
+        old = [amount(aim.metric, tuning.before.readings[at].estimate)[0] for at in places]
+        text += f", against {listed(old)} before"
+    return sentence(text)
+
+
+def _trade_off(tuning: Tuning) -> list[str]:
+    """The two ends of the trade-off, if fresh deals show that they are clearly apart."""
+    if not tuning.trade_off:
+        return []
+    problem, (first, second) = tuning.problem, tuning.trade_off.places
+    ends = tuning.trade_off.front[0].standing, tuning.trade_off.front[-1].standing
+    targets = ends[0].targets
+
+    def told(end: int, place: int) -> str:
+        metric = targets[place].aim.metric
+        value = amount(metric, ends[end].readings[place].estimate)[0]
+        return _clause(metric, [value]) + table_words(problem, targets[place])
+
+    def status(end: int, place: int) -> str:
+        return targets[place].status(ends[end].readings[place])
+
+    both = f"where {told(0, first)}, {told(0, second)}; where {told(1, second)}, {told(1, first)}"
+    if targets[first].aim.sense:
+        old, new = (end.readings[second].estimate for end in ends)
+        return [sentence(f"the aims pull apart: {both}")] * (
+            old.high < new.low or new.high < old.low
+        )
+    is_lost = targets[second].aim.sense or status(0, second) == "missed"
+    if (
+        status(0, first) != "missed"
+        and status(1, second) != "missed"
+        and status(1, first) == "missed"
+        and is_lost
+    ):
+        return [sentence(f"the aims conflict: {both}")]
+    return []
