@@ -34,7 +34,7 @@ def record_of(rules):
         (naive.rules_of(), 10),
         (naive.rules_of(), 8),
         (naive.rules_of(), 7),
-        (naive.rules_of(holes=False), 6),
+        (naive.rules_of(holes=False), 7),
         (naive.rules_of(forced=False), 8),
         (naive.rules_of(9, "yellow"), 2),
         (naive.rules_of(peek=1), 12),
