@@ -11,6 +11,7 @@ from simstats.game.code import NamedCode, code_of, with_values
 from simstats.game.contract import Game
 from simstats.game.engine import Engine
 from simstats.game.outside.loading import load_game
+from simstats.game.registry import all_games
 from simstats.game.steps import View
 from simstats.inputs.values import whole_number
 from simstats.simulation.rulebook import RulesSource
@@ -41,14 +42,24 @@ def start(
         if rules or set or index or players or position:
             raise InputError("A view brings its own rules and position. Give just a seed with it.")
         return imagined(game, seed)
+    index = whole_number("index", index, 0, LARGEST_SEED)
+    is_usual = isinstance(game, str) and rules is set is players is None and not position
+    if is_usual and (engine := _usual_engine(game)):
+        return dealt(engine, seed, index, position)
     found = load_game(game)
     position = {part: value for part, value in position.items() if value is not None}
     for part in position.keys() - found.position_parts:
         raise unknown(f"part of a {found.name} position", part, found.position_parts)
     resolved = rules_for(found, rules, with_shortcuts(set, players=players), position)
-    index = whole_number("index", index, 0, LARGEST_SEED)
     code = tuple((option, NamedCode(each)) for option, each in code_of(resolved).items())
     return dealt(_engine_for(found, json.dumps(resolved), code), seed, index, position)
+
+
+@lru_cache(maxsize=32)
+def _usual_engine(name: str) -> Engine | None:
+    """For a built-in game's defaults, which take longer to settle than a deal takes to play."""
+    game = all_games().get(name)
+    return game and _engine_for(game, json.dumps(rules_for(game, None, {}, {})), ())
 
 
 @lru_cache(maxsize=32)

@@ -39,6 +39,8 @@ def whole_number(name: str, value: object, low: int, high: int) -> int:
     >>> [whole_number("games", text, 1, 10**9) for text in ("1e6", "1_000_000", "10M")]
     [1000000, 1000000, 10000000]
     """
+    if type(value) is int and low <= value <= high:
+        return value
     number = None if isinstance(value, str) and AMBIGUOUS.fullmatch(value) else _number(value)
     if number is None or number != number.to_integral_value() or not low <= number <= high:
         raise InputError(

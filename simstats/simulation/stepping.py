@@ -7,7 +7,8 @@ import struct
 from collections.abc import Mapping
 from copy import copy
 from threading import Lock
-from typing import Any, cast
+from types import SimpleNamespace
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from numba import typeof, types
@@ -30,9 +31,14 @@ class _Stepper:
 
     def __init__(self, engine: Engine) -> None:
         self.blank = engine.new_state()
+        self.blank.remembers = True
         self.step: Any = engine.driver.step
-        if is_compiled(self.step):  # the entry point saves numba's look-up of types at each call
-            self.step = cast(Any, self.step).compile((typeof(self.blank), types.int64))
+        self.deal: Any = engine.driver.deal
+        self.is_compiled = is_compiled(self.step)
+        if self.is_compiled:  # an entry point saves numba's look-up of types at each call
+            self.step = self.step.compile((typeof(self.blank), types.int64))
+            self.deal = self.deal.compile((typeof(self.blank), types.int64, types.int64))
+        self.copy_view = engine.view_type.from_buffer_copy
         self.view_at: int = type(self.blank).seen.offset
         self.stream_at: int = type(self.blank.seen).stream.offset
         self.built_in: dict[str, Seat] = {}
@@ -43,9 +49,7 @@ _STEPPERS: WeakKeyDictionary[Engine, _Stepper] = WeakKeyDictionary()
 
 
 def _stepper_of(engine: Engine) -> _Stepper:
-    if engine not in _STEPPERS:
-        _STEPPERS[engine] = _Stepper(engine)
-    return _STEPPERS[engine]
+    return _STEPPERS.get(engine) or _STEPPERS.setdefault(engine, _Stepper(engine))
 
 
 class State:
@@ -65,6 +69,8 @@ class State:
     def __init__(self, engine: Engine, state: GameState, choices: int) -> None:
         self._engine, self._state, self.choices = engine, state, choices
         self._shared = _stepper_of(engine)
+        # An entry point asks just for `data`, which a record would make anew at each call.
+        self._memory = SimpleNamespace(data=state.data) if self._shared.is_compiled else state
         self._view: View | None = None
         self._asked: dict[int, View] = {}  # by answer: the view as the policy left it
         self._users: dict[str, Seat] = {}
@@ -83,10 +89,11 @@ class State:
     def view(self) -> Any:
         """What that seat's policy would get. It is read-only, and later moves do not change it."""
         if self._view is None:
-            view = self._view = self._copy_of_view()
+            view = self._view = self._shared.copy_view(self._state, self._shared.view_at)
             if not self.choices:
                 view.moves.count = 0
-            vars(view).update(_guarded=True, _engine=self._engine)
+            attributes = view.__dict__
+            attributes["_guarded"], attributes["_engine"] = True, self._engine
         return self._view
 
     @property
@@ -111,9 +118,15 @@ class State:
         if not (hasattr(move, "__index__") and 0 <= move < self.choices):
             legal = f"the moves are 0 to {self.choices - 1}" if self.choices else "the game is over"
             raise InputError(f"There is no move {quote(move)}: {legal}.")
-        if self._asked or self._view is not None:
-            self._follow_policy(move)
-        self.choices = self._shared.step(self._state, operator.index(move))
+        shared, view, move = self._shared, self._view, operator.index(move)
+        # Use up the random numbers that choosing this move took, so that games match the log.
+        if move in self._asked:
+            self._state.seen = self._asked[move]
+        elif view is not None:
+            (stream,) = WORD.unpack_from(view, shared.stream_at)
+            WORD.pack_into(self._state, shared.view_at + shared.stream_at, stream)
+        self._view, self._asked = None, {}
+        self.choices = shared.step(self._memory, move)
 
     def ask(self, policy: OnePolicy) -> int:
         """The move that a policy, built in or a user's, would make. The state stays as it is."""
@@ -171,17 +184,7 @@ class State:
         return f"<{self._engine.game.name}: {now}>"
 
     def _copy_of_view(self) -> Any:
-        return self._engine.view_type.from_buffer_copy(self._state, self._shared.view_at)
-
-    def _follow_policy(self, move: int) -> None:
-        """Use up the random numbers that choosing this move took, so that games match the log."""
-        shared = self._shared
-        if move in self._asked:
-            self._state.seen = self._asked[move]
-        elif self._view is not None:
-            (stream,) = WORD.unpack_from(self._view.data, shared.stream_at)
-            WORD.pack_into(self._state.data, shared.view_at + shared.stream_at, stream)
-        self._view, self._asked = None, {}
+        return self._shared.copy_view(self._state, self._shared.view_at)
 
     def _seat_for(self, policy: OnePolicy) -> Seat:
         key, engine = repr(policy), self._engine
@@ -207,9 +210,9 @@ def at_position(engine: Engine, position: Mapping[str, Any]) -> State:
 
 
 def _set_up(engine: Engine, seed: int, index: int, position: Mapping[str, Any]) -> GameState:
-    state = copy(_stepper_of(engine).blank)
-    state.remembers = True
-    engine.driver.deal(state, seed, index)
+    shared = _stepper_of(engine)
+    state = shared.blank.__copy__()
+    shared.deal(state, seed, index)
     if position:
         engine.game.set_up(state, engine.rules, position)
     return state
@@ -225,5 +228,5 @@ def imagined(view: Any, seed: int) -> State:
     if "_engine" not in vars(view):
         raise InputError("Only a view that a policy or a state was given can start a game.")
     state = copy(_stepper_of(view._engine).blank)
-    state.seen = view
+    state.seen, state.remembers = view, False
     return State(view._engine, state, view.moves.count).resampled(seed)
