@@ -33,12 +33,12 @@ def advice_on(analyst: Analyst, state: State) -> Exhibit:
     """Which move to make, and what each is worth."""
     coach, view, chances = analyst.coach, state.view, analyst.chances(state)
     perfect = None if all(chance.exact for chance in chances) else coach.perfect_move(view)
-    chances.sort(key=lambda chance: chance.move != perfect)
     hopeful = [chance for chance in chances if not chance.is_hopeless]
     reasons = {each.move: coach.why_hopeless(view, each.move) for each in chances[len(hopeful) :]}
     rows = [
         {"placement": coach.write(view, each.move), "chance": each.mean}
         | {"low": each.estimate.low, "high": each.estimate.high, "exact": each.exact}
+        | {"perfect": each.perfect}
         | {"words": coach.describe(view, each.move), "hopeless": reasons.get(each.move)}
         for each in chances
     ]
@@ -53,16 +53,14 @@ def advice_on(analyst: Analyst, state: State) -> Exhibit:
         best = _recommendation(coach, view, hopeful[0], places)
         exhibit.findings = [best, _exact_lead(chances, places)]
         exhibit.notes = ["The chances are exact, for perfect play from then on."]
-    elif perfect is not None and len(hopeful) > 1:
-        _tell_of_perfect_move(analyst, view, hopeful[0], exhibit)
+    elif hopeful[0].move == perfect:
+        _tell_of_perfect_move(analyst, view, hopeful, exhibit)
     else:
         _confirm(analyst, state, hopeful, exhibit)
     exhibit.notes[:0] = coach.notes
     if reasons:
-        groups = Counter(reasons.values()).most_common()
-        told = "; ".join(f"{'each of ' * (n > 1)}{n} {reason}" for reason, n in groups)
-        exhibit.findings.append(f"{counted(len(reasons), 'move')} cannot win: {told}.")
-    shown = [[row["placement"], in_full(each)] for row, each in zip(rows, hopeful, strict=False)]
+        exhibit.findings.append(_why_hopeless(list(reasons.values())))
+    shown = [[coach.write(view, each.move), _label(each, chances[0])] for each in hopeful]
     shown += [[counted(len(reasons), "hopeless move"), "0%"]] * bool(reasons)
     table = pd.DataFrame(shown, columns=["Move", "Chance of a win"])
     exhibit.tables = [Table("The moves", table, pd.DataFrame(rows))]
@@ -70,6 +68,19 @@ def advice_on(analyst: Analyst, state: State) -> Exhibit:
         draw = partial(_draw, coach, view, hopeful[:MOST_PANELS] or chances[:1])
         exhibit.plots = [Plot("The best moves", "The new tile is outlined.", draw, reflows=True)]
     return exhibit
+
+
+def _why_hopeless(reasons: Sequence[str]) -> str:
+    groups = Counter(reasons).most_common()
+    told = "; ".join(f"{f'each of {n}' if n > 1 else 'one'} {reason}" for reason, n in groups)
+    if len(groups) == 1:
+        told = f"{'each' if len(reasons) > 1 else 'it'} {reasons[0]}"
+    return f"{counted(len(reasons), 'move')} cannot win: {told}."
+
+
+def _label(chance: Chance, best: Chance) -> str:
+    """Beside a chance for perfect play, a weaker player's is only a lower bound."""
+    return "at least " * (best.perfect and not chance.perfect) + in_full(chance)
 
 
 def _recommendation(coach: Coach, view: Any, best: Chance, places: int = 0) -> str:
@@ -86,26 +97,32 @@ def _exact_lead(chances: Sequence[Chance], places: int) -> str:
     return f"The next best move gives {roughly(others[0], places)}."
 
 
-def _tell_of_perfect_move(analyst: Analyst, view: Any, best: Chance, exhibit: Exhibit) -> None:
-    sampling = sampling_data(analyst)
+def _tell_of_perfect_move(
+    analyst: Analyst, view: Any, hopeful: Sequence[Chance], exhibit: Exhibit
+) -> None:
+    best, sampling = hopeful[0], sampling_data(analyst)
     exhibit.findings = [
-        f"{capital(analyst.coach.describe(view, best.move))}: it is the move of perfect play.",
-        f"From there {sampling['policy']} wins {roughly(best)}, and perfect play no less.",
+        _recommendation(analyst.coach, view, best),
+        "It is the only legal move."
+        if view.moves.count == 1
+        else "It is the move of perfect play.",
     ]
-    exhibit.notes = [f"{how_sampled(analyst)} All moves meet the same deals."]
+    exhibit.notes = [how_sampled(analyst, hopeful)]
     exhibit.data |= {"games": sampling.pop("deals"), **sampling, "perfect": True}
 
 
 def _confirm(analyst: Analyst, state: State, hopeful: Sequence[Chance], exhibit: Exhibit) -> None:
     """Tell of the best move as fresh deals find it, since the luckiest sample comes out on top."""
-    best, second = hopeful[0], hopeful[:2][-1]
-    fresh = analyst.measure(state, second.move, best.move)
+    best, *others = hopeful
+    fresh = analyst.measure(state, others[0].move, best.move) if others else Contest(best, best)
     lead = _sampled_lead(analyst.coach, state, fresh)
     exhibit.findings = [_recommendation(analyst.coach, state.view, fresh.rival), lead]
-    exhibit.notes = [
-        f"{how_sampled(analyst)} All moves meet the same deals. The two best were then measured "
-        f"again on as many fresh deals, which gave {in_full(fresh.rival)} for the best."
-    ]
+    exhibit.notes = [how_sampled(analyst, hopeful)]
+    if others:
+        exhibit.notes.append(
+            "All moves meet the same deals. The two best were then measured again on as many "
+            f"fresh deals, which gave {in_full(fresh.rival)} for the best."
+        )
     sampling = sampling_data(analyst)
     exhibit.data |= {"games": sampling.pop("deals"), **sampling}
     exhibit.data["confirmed"] = interval_data(fresh.rival.estimate, "chance")
@@ -130,6 +147,6 @@ def _draw(coach: Coach, view: Any, chances: Sequence[Chance]) -> Figure:
     for place, chance in enumerate(chances, start=1):
         axes = figure.add_subplot(rows, columns, place)
         coach.draw(axes, view, chance.move, [each.move for each in chances])
-        title = f"{coach.write(view, chance.move)}\n{in_full(chance)}"
+        title = f"{coach.write(view, chance.move)}\n{_label(chance, chances[0])}"
         axes.set_title(title, loc="center", fontsize="small" if style.is_narrow() else "medium")
     return figure

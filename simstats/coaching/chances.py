@@ -28,6 +28,7 @@ class Chance:
     move: int
     estimate: Estimate
     exact: bool
+    perfect: bool  # for perfect play from then on; otherwise for the playout policy
 
     @property
     def mean(self) -> float:
@@ -62,27 +63,45 @@ class Analyst:
     """Weighs the moves of any position of one game. Use it in a `with`, which ends its threads.
 
     `playout` has the policies that play sampled deals to the end, and the seed of those deals.
+    `perfect` is the same for playing on from a move that the coach knows to be perfect.
     """
 
-    def __init__(self, coach: Coach, playout: Setup, deals: int, effort: Effort) -> None:
+    def __init__(
+        self,
+        coach: Coach,
+        playout: Setup,
+        deals: int,
+        effort: Effort,
+        perfect: Setup | None = None,
+        perfect_deals: int = 0,
+    ) -> None:
         if not playout.game.metrics(coach.rules)[0].rate:
             raise InputError(f"{playout.game.name} is not won or lost, so a move has no chance.")
         self.coach, self.playout, self.deals, self.effort = coach, playout, deals, effort
+        self.perfect_deals = perfect_deals
         self._playouts = Playouts(playout, effort.workers)
+        self._perfect = perfect and Playouts(perfect, effort.workers)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self._playouts.close()
+        if self._perfect:
+            self._perfect.close()
 
     def chances(self, state: State) -> list[Chance]:
-        """Every move's chance, the highest first. The sampled ones meet the same deals."""
+        """Every move's chance, the best first. The sampled ones meet the same deals."""
         exact = self._exact(state)
         sampled = [move for move in range(state.choices) if move not in exact]
+        best = self.coach.perfect_move(state.view) if sampled else None
+        found = list(exact.values())
+        if best in sampled and (chance := self._perfect_chance(state, best, 0)):
+            sampled.remove(best)
+            found.append(chance)
         wins = self._playouts.wins(state, sampled, range(self.deals)) if sampled else ()
-        found = [*exact.values(), *map(_sampled, sampled, wins)]
-        return sorted(found, key=lambda chance: (-chance.mean, chance.is_hopeless))
+        found += map(_sampled, sampled, wins)
+        return sorted(found, key=lambda each: (each.is_hopeless, each.move != best, -each.mean))
 
     def measure(self, state: State, chosen: int, rival: int, decision: int = 0) -> Contest:
         """Two moves, or one given twice, on deals that neither `chances` nor a race has used."""
@@ -100,16 +119,24 @@ class Analyst:
             best = max([exact[move], *exact.values()], key=lambda chance: chance.mean)
             return Contest(exact[move], best)
         rival = self.coach.perfect_move(state.view)
+        if rival == move and (chance := self._perfect_chance(state, move, 2 * decision * BLOCK)):
+            return Contest(exact.get(move, chance), exact.get(move, chance))
         if rival not in sampled:
             rival = self._race(state, sampled, move, 2 * decision * BLOCK)
         assert rival is not None
         contest = self.measure(state, move, rival, decision)
         return Contest(exact.get(move, contest.chosen), contest.rival, contest.pairs)
 
+    def _perfect_chance(self, state: State, move: int, first: int) -> Chance | None:
+        if not self._perfect:
+            return None
+        (wins,) = self._perfect.wins(state, [move], range(first, first + self.perfect_deals))
+        return _sampled(move, wins, perfect=True)
+
     def _exact(self, state: State) -> dict[int, Chance]:
         chances = self.coach.exact_chances(state.view, self.effort)
         return {
-            move: Chance(move, Estimate.exact(float(chance)), True)
+            move: Chance(move, Estimate.exact(float(chance)), exact=True, perfect=True)
             for move, chance in enumerate(chances)
             if chance is not None
         }
@@ -127,5 +154,5 @@ class Analyst:
         return next(iter(totals))
 
 
-def _sampled(move: int, wins: Array) -> Chance:
-    return Chance(move, rate_estimate(Moments.of(wins)), False)
+def _sampled(move: int, wins: Array, *, perfect: bool = False) -> Chance:
+    return Chance(move, rate_estimate(Moments.of(wins)), exact=False, perfect=perfect)

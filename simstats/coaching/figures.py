@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from simstats import style
-from simstats.coaching.turns import Account, Turn
+from simstats.coaching.turns import Account, Turn, understated
 from simstats.coaching.wording import places_for, roughly
 from simstats.game.coach import Coach
 from simstats.reporting.figures.axes import fitted, format_axis, name_rows
@@ -85,7 +85,13 @@ def _pair(figure: Any, coach: Coach, turn: Turn, names: Sequence[str]) -> None:
 
 
 def _curve(axes: Axes, turns: Sequence[Turn], account: Account, last: int) -> None:
-    steps = [(turn.number, each.estimate) for turn in turns for each in (turn.best, turn.chosen)]
+    low = understated(turns)
+    points = [(turn.number, each.estimate) for turn in turns for each in (turn.best, turn.chosen)]
+    for number, chance in points:
+        if number in low:
+            reach = [[chance.mean - chance.low], [chance.high - chance.mean]]
+            axes.errorbar(number, chance.mean, reach, fmt="o", color=style.GREY, markersize=4)
+    steps = [(number, chance) for number, chance in points if number not in low]
     places, chances = zip(*steps, (last, account.finish), strict=True)
     axes.plot(places, [each.mean for each in chances], color=style.BLUE)
     lows, highs = [each.low for each in chances], [each.high for each in chances]

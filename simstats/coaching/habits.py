@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from simstats.coaching import figures
-from simstats.coaching.chances import Analyst
+from simstats.coaching.chances import Analyst, Chance
 from simstats.coaching.turns import Turn
 from simstats.coaching.wording import how_sampled, interval_data, percent, points, sampling_data
 from simstats.exhibits import Exhibit, Plot, Table
@@ -25,7 +25,8 @@ class Habits:
     """
 
     def __init__(self, policy: str, coach: Coach, deals: int) -> None:
-        self.policy, self.coach, self.is_exact = policy, coach, True
+        self.policy, self.coach = policy, coach
+        self.sampled: dict[bool, Chance] = {}  # one of each kind, by `Chance.perfect`
         zeros = partial(np.zeros, deals)
         self._seats, self._starts, self._wins, self._losses = zeros(), zeros(), zeros(), zeros()
         self._by_stage: dict[int, np.ndarray] = defaultdict(zeros)
@@ -40,7 +41,7 @@ class Habits:
         for turn in turns:
             best, chosen = turn.contest.rival, turn.chosen
             stage, loss = self.coach.stage(turn.view, turn.number), best.mean - chosen.mean
-            self.is_exact &= best.exact and chosen.exact
+            self.sampled |= {each.perfect: each for each in (best, chosen) if not each.exact}
             self._chances[stage] += (1, best.mean, chosen.mean)
             self._by_stage[stage][deal] += loss
             self._losses[deal] += loss
@@ -104,7 +105,7 @@ class Habits:
             **interval_data(self._mean(self._starts), "start"),
             **interval_data(self._mean(self._losses), "loss"),
             **interval_data(self._rate(self._wins), "won"),
-            "exact": self.is_exact,
+            "exact": not self.sampled,
         }
 
 
@@ -112,16 +113,16 @@ def habits_exhibit(analyst: Analyst, policies: Sequence[Habits], games: int, see
     """The first policy's losses, with a part for each of the others."""
     exhibit, *others = (each.exhibit() for each in policies)
     exhibit.question, exhibit.parts = f"Where does {policies[0].policy} lose its chances?", others
-    is_exact = all(each.is_exact for each in policies)
+    sampled = [chance for each in policies for chance in each.sampled.values()]
     exhibit.notes.append(f"This rests on the first {counted(games, 'game')} of seed {seed}.")
     exhibit.notes.append(
         "Every chance is exact, for perfect play from then on."
-        if is_exact
-        else f"{how_sampled(analyst)} A sampled loss is what the most promising move gains on "
-        "fresh deals. That move is not always the best, so true losses can be larger."
+        if not sampled
+        else f"{how_sampled(analyst, sampled)} A sampled loss is what the most promising move "
+        "gains on fresh deals. That move is not always the best, so true losses can be larger."
     )
     exhibit.data |= {"others": [each.data for each in others], "games": games, "seed": seed}
-    exhibit.data["sampling"] = None if is_exact else sampling_data(analyst)
+    exhibit.data["sampling"] = sampling_data(analyst) if sampled else None
     return exhibit
 
 

@@ -9,9 +9,9 @@ from typing import Any
 import pandas as pd
 
 from simstats.coaching import figures
-from simstats.coaching.chances import Analyst
+from simstats.coaching.chances import Analyst, Chance
 from simstats.coaching.games import PlayedGame
-from simstats.coaching.turns import Account, Turn, accounts
+from simstats.coaching.turns import Account, Turn, accounts, understated
 from simstats.coaching.wording import (
     capital,
     how_sampled,
@@ -132,7 +132,8 @@ class Review:
         falls = [
             (before, after)
             for before, after in pairwise(self.turns if self.is_solo else ())
-            if after.best.estimate.high < before.chosen.estimate.low - LEAST_LUCK_TOLD
+            if before.chosen.perfect == after.best.perfect
+            and after.best.estimate.high < before.chosen.estimate.low - LEAST_LUCK_TOLD
         ]
         if not falls:
             return []
@@ -146,15 +147,16 @@ class Review:
         if self.is_exact:
             return "The chances are exact, for perfect play from then on."
         mixed = any(turn.best.exact and turn.best.mean for turn in self.turns)
-        return (
-            "Chances without a range are exact, for perfect play. "
-            * mixed
-            + f"{how_sampled(self.analyst)} A move counts as a mistake only if the most promising "
-            "one beat it clearly on fresh deals, allowing for the number of moves tested. Smaller "
-            "losses are left in the luck"
-            + ", and so is the step up to perfect play where chances become exact" * mixed
-            + "."
-        )
+        told = ["Chances without a range are exact, for perfect play."] * mixed
+        told.append(how_sampled(self.analyst, (turn.contest.rival for turn in self.turns)))
+        if not all(turn.contest.rival.perfect for turn in self.turns):
+            step = ", and so is the step up to perfect play where chances become exact"
+            told.append(
+                "A sampled move counts as a mistake only if the most promising one beat it clearly "
+                "on fresh deals, allowing for the number of moves tested. Smaller losses are left "
+                f"in the luck{step * (mixed and not self.turns[0].best.perfect)}."
+            )
+        return " ".join(told)
 
     def _main_plot(self) -> Plot:
         worst = self.mistakes[0] if self.mistakes and self.coach.draws else None
@@ -163,6 +165,9 @@ class Review:
         )
         caption = f"{caption or 'The'} chance of a win at each move. Red falls are mistakes."
         caption += " Bands are 95% intervals." * (not self.is_exact)
+        if understated(self.turns):
+            policy = self.analyst.playout.manifest.policy_label
+            caption += f" Grey marks are the lower chances of {policy}."
         draw = partial(figures.game, self.coach, self.turns, self.accounts, self.names, worst)
         return Plot("Where the game was decided", caption, draw, reflows=True)
 
@@ -184,18 +189,26 @@ class Review:
             **interval_data(turn.chosen.estimate, "chosen"),
             **interval_data(turn.loss, "loss"),
             "exact": turn.chosen.exact and turn.contest.rival.exact,
+            "perfect": turn.chosen.perfect and turn.contest.rival.perfect,
             "played": coach.write(view, turn.chosen.move),
             "better": coach.write(view, turn.best.move) if turn.is_mistake else None,
             "fault": turn.fault(coach) if turn.is_mistake else None,
         }
 
     def _table(self, title: str, turns: Sequence[Turn]) -> Table:
-        rows = list(map(self._row, turns))
+        rows, low = list(map(self._row, turns)), understated(self.turns)
+
+        def label(turn: Turn, chance: Chance) -> str:
+            return "at least " * (turn.number in low and not chance.perfect) + in_full(chance)
+
         shown = [
             {"Move": turn.number}
             | ({} if self.is_solo else {"Player": self.names[turn.seat]})
-            | {"Played": row["played"], "Chance": in_full(turn.chosen)}
-            | {"Better": row["better"] or "", "Its chance": in_full(turn.best) * turn.is_mistake}
+            | {"Played": row["played"], "Chance": label(turn, turn.chosen)}
+            | {
+                "Better": row["better"] or "",
+                "Its chance": label(turn, turn.best) * turn.is_mistake,
+            }
             for turn, row in zip(turns, rows, strict=True)
         ]
         return Table(title, pd.DataFrame(shown), pd.DataFrame(rows))

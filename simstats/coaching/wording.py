@@ -1,6 +1,7 @@
 """Chances, and how they were found, in words."""
 
 import math
+from collections.abc import Iterable
 from typing import Any
 
 from simstats.coaching.chances import Analyst, Chance
@@ -59,17 +60,27 @@ def interval_data(estimate: Estimate, name: str = "") -> dict[str, float]:
     return {name: estimate.mean, f"{name}_low": estimate.low, f"{name}_high": estimate.high}
 
 
-def how_sampled(analyst: Analyst) -> str:
-    """The sentence that says which players and deals the sampled chances rest on."""
+def how_sampled(analyst: Analyst, chances: Iterable[Chance]) -> str:
+    """The sentences that say which players and deals the sampled ones of some chances rest on."""
     manifest = analyst.playout.manifest
-    return (
-        f"A sampled chance is how often {manifest.policy_label} wins, playing on from the move, in "
-        f"{analyst.deals:,} random deals of the tiles that the player could not see (seed "
-        f"{manifest.seed}). Ranges are 95% intervals."
+    kinds = {chance.perfect for chance in chances if not chance.exact}
+    who, deals = manifest.policy_label, analyst.deals
+    if kinds == {True}:
+        who, deals = "perfect play", analyst.perfect_deals
+    told = (
+        f"A sampled chance is how often {who} wins, playing on from the move, in {deals:,} random "
+        f"deals of the tiles that the player could not see (seed {manifest.seed})."
     )
+    if len(kinds) > 1:
+        told += (
+            f" That is less than perfect play would. Only after a move from its opening book does "
+            f"perfect play take over, in {analyst.perfect_deals:,} deals."
+        )
+    return f"{told} Ranges are 95% intervals."
 
 
 def sampling_data(analyst: Analyst) -> dict[str, Any]:
     """The same, for JSON."""
     manifest = analyst.playout.manifest
-    return {"policy": manifest.policy_label, "deals": analyst.deals, "seed": manifest.seed}
+    data = {"policy": manifest.policy_label, "deals": analyst.deals, "seed": manifest.seed}
+    return data | ({"perfect_deals": analyst.perfect_deals} if analyst.perfect_deals else {})

@@ -14,7 +14,7 @@ from simstats.inputs.files import text_or_file
 from simstats.inputs.values import whole_number
 from simstats.simulation.players import Seating, find_players
 from simstats.simulation.rulebook import RulesSource, find_rulebook
-from simstats.simulation.setup import make_setup
+from simstats.simulation.setup import Setup, make_setup
 
 FILE_KINDS = {"table": "table file", "record": "recorded round"}
 
@@ -56,8 +56,17 @@ class Sampling:
         self, game: Game, coach: Coach, effort: Effort, seconds: float, thrift: int = 1
     ) -> Analyst:
         """It spends `seconds` on exact chances. `thrift` divides the usual number of deals."""
-        players = find_players(game, self.playout or coach.playout)
-        setup = make_setup(game, None, dict(coach.rules), players, seed=self.seed)
-        deals = coach.deals // thrift if self.deals is None else self.deals
-        count = whole_number("deals", deals, 2, MOST_DEALS)
-        return Analyst(coach, setup, count, replace(effort, seconds=seconds))
+
+        def setup_of(policy: Seating) -> Setup:
+            players = find_players(game, policy)
+            return make_setup(game, None, dict(coach.rules), players, seed=self.seed)
+
+        def count(usual: int) -> int:
+            deals = usual // thrift if self.deals is None else self.deals
+            return whole_number("deals", deals, 2, MOST_DEALS)
+
+        setup, effort = setup_of(self.playout or coach.playout), replace(effort, seconds=seconds)
+        if self.playout or not coach.perfect_policy:  # a policy that the user names plays all
+            return Analyst(coach, setup, count(coach.deals), effort)
+        perfect = setup_of(coach.perfect_policy), count(coach.perfect_deals)
+        return Analyst(coach, setup, count(coach.deals), effort, *perfect)

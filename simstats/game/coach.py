@@ -33,6 +33,8 @@ class Coach:
 
     playout = "greedy"  # the built-in policy that plays sampled deals to the end
     deals = 1000  # that are sampled for a move
+    perfect_policy = ""  # the built-in policy that plays on from a `perfect_move`, if any
+    perfect_deals = 1000  # that it plays
     stage_name = "move"  # what `stage` counts
     draws = False  # whether it has `draw`
     notes: Sequence[str] = ()  # what it has assumed, for the reader

@@ -7,7 +7,7 @@ from simstats.errors import InputError, PolicyError
 from simstats.games.tantrix.patience.advice.coach import PatienceCoach
 from tests.games.tantrix import oracle
 
-SMALL = {"tiles": 5}
+SMALL, SIX = {"tiles": 5}, {"tiles": 6, "colour": "blue"}
 
 
 def review(*arguments, **keywords):
@@ -34,11 +34,12 @@ def test_a_perfect_game_has_no_loss():
         assert seat["luck"] == pytest.approx(each["metrics"]["win"] - seat["start"])
 
 
-def test_mean_losses_add_up_to_the_distance_from_perfect_play():
-    solution = simstats.solve("loop-patience", set=SMALL, workers=1).to_dict()
-    run = simstats.run("loop-patience", set=SMALL, policy="greedy", games=20_000, seed=1)
+@pytest.mark.parametrize("rules", [SMALL, SIX | {"peek": 1}])
+def test_mean_losses_add_up_to_the_distance_from_perfect_play(rules):
+    solution = simstats.solve("loop-patience", set=rules, workers=1).to_dict()
+    run = simstats.run("loop-patience", set=rules, policy="greedy", games=20_000, seed=1)
     distance = solution["deals_won"] / solution["deals"] - run.metrics.loc["win", "mean"]
-    found = review("loop-patience", policy="greedy", set=SMALL, games=120)
+    found = review("loop-patience", policy="greedy", set=rules, games=120)
     assert found["exact"] and 0.1 < found["loss_low"] < distance < found["loss_high"]
     for rows in ("moves", "kinds"):
         assert sum(row["loss"] for row in found[rows]) == pytest.approx(found["loss"])
@@ -76,6 +77,16 @@ def test_a_typed_game_may_be_turned_shifted_and_unfinished():
         assert [move[key] for move in part["moves"]] == [move[key] for move in whole["moves"][:3]]
 
 
+def test_the_planners_lower_chances_are_marked_and_not_blamed_on_luck():
+    table = "YYBRRB 0 0; BRYYBR 0 -1"  # not the move of the opening book
+    result = simstats.review("loop-patience", table=table, deals=150, workers=1)
+    first, second = result.to_dict()["moves"]
+    assert (first["perfect"], second["perfect"]) == (True, False)
+    assert second["chosen_high"] < first["chosen_low"]
+    assert not any("worst luck" in finding for finding in result.findings)
+    assert "luck" not in result.findings[1]
+
+
 def test_noise_is_not_reported_as_a_mistake(sampled):
     how = {"set": SMALL, "playout": "perfect", "deals": 30}
     perfect = [review("loop-patience", index, policy="perfect", **how) for index in range(25)]
@@ -84,7 +95,7 @@ def test_noise_is_not_reported_as_a_mistake(sampled):
 
 
 def test_a_rival_is_measured_on_deals_that_did_not_pick_it(sampled):
-    found = review("loop-patience", policy="perfect", playout="perfect", set=SMALL, deals=2)
+    found = review("loop-patience", policy="perfect", playout="perfect", set=SIX, deals=2, games=40)
     assert found["loss"] < 0  # no move gains on a perfect one, though the lucky ones seem to
 
 

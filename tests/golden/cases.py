@@ -38,6 +38,9 @@ CASES = {
     "loop-perfect-no-holes": case("loop-patience", "perfect", 30, set={"holes": False}),
     "loop-by-hand": case("loop-patience", "by-hand", 300, set={"peek": 1}),
     "loop-by-hand-no-holes": case("loop-patience", "by-hand", 300, set={"holes": False}),
+    "loop-perfect-no-holes-peek": case(
+        "loop-patience", "perfect", 30, set={"holes": False, "peek": 1}
+    ),
     "loop-importance": case("loop-patience", "random", 300, method="importance", set={"tiles": 10}),
 }
 for edition in ("goliath", "master", "pressman", "simple"):

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from simstats.game.options import Rules
 from simstats.game.steps import Row, Steps
+from simstats.games.tantrix.core.board import has_hole
 from simstats.games.tantrix.core.events import TileEvent, trace_placement
 from simstats.games.tantrix.core.stack import StackState, reshuffle, shuffle_stack, turn_up
 from simstats.games.tantrix.patience.notation import read_position
@@ -36,6 +37,7 @@ class DealRow(Row):
     first_tile: int = field()
     undecided: int = field()
     viable: int = field()
+    win_with_hole: int = field()
 
 
 AnyDeal = TypeVar("AnyDeal", bound=Deal)
@@ -75,6 +77,7 @@ def apply(deal: Deal, move: int) -> None:
 def outcome(deal: Deal, row: DealRow) -> None:
     rules, board = deal.seen.rules, deal.seen.board
     row.win, row.longest = is_won(rules, board), board.longest[rules.colour]
+    row.win_with_hole = row.win and has_hole(board)
     row.first_tile, row.undecided = board.order[0], deal.seen.undecided and not row.win
 
 

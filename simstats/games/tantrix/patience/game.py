@@ -133,6 +133,8 @@ class Patience(TantrixGame):
             Metric("longest", "Longest line", headline=True, says="the longest line has {} tiles"),
             Metric("first_tile", "First tile", category=True),
         ]
+        if self.loop and rules["holes"]:
+            metrics.append(Metric("win_with_hole", "Deals won with a hole", rate=True))
         if undecided:
             metrics.append(Metric(undecided, "Deals left undecided", rate=True))
         if rules["diagnose"]:

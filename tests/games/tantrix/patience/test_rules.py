@@ -3,6 +3,7 @@ from itertools import product
 
 import pytest
 
+import simstats
 from simstats.errors import InputError
 from simstats.game.registry import find_game
 from simstats.games.tantrix.core.baselines import greedy
@@ -110,3 +111,14 @@ def test_set_ups_that_cannot_work_are_refused(policy, method, settings, cause):
 def test_a_run_without_wins_is_told_what_to_try(policy, settings, hint):
     rules = rules_of("loop-patience", **settings)
     assert hint in find_game("loop-patience").hint_for_no_wins(rules, [policy], "plain")
+
+
+def test_wins_with_a_hole_are_those_that_a_ban_takes_away():
+    def metrics(holes):
+        rules = {"tiles": 10, "holes": holes}
+        run = simstats.run("loop-patience", policy="greedy", set=rules, games=50_000, workers=1)
+        return run.metrics["mean"]
+
+    allowed, banned = metrics(True), metrics(False)
+    assert allowed["win_with_hole"] > 0 and "win_with_hole" not in banned
+    assert allowed["win"] - allowed["win_with_hole"] == pytest.approx(banned["win"])

@@ -16,11 +16,11 @@ from simstats.games.tantrix.patience.advice.faults import board_after, fault, wh
 from simstats.games.tantrix.patience.advice.stack import can_be_won
 from simstats.games.tantrix.patience.endgame import can_finish, exact_chance
 from simstats.games.tantrix.patience.exact.solver import MOST_PEEK
-from simstats.games.tantrix.patience.policies.loop.perfect import book_move
+from simstats.games.tantrix.patience.policies.loop.perfect import book_move, has_shipped_book
 from simstats.games.tantrix.patience.rules import PatienceView, is_won
 
 EXACT_LINE_TILES = 6  # the most tiles in the stack for which line patience is searched in full
-EARLY_DEALS = {1: 60, 2: 150}  # by tiles laid: playing a loop out from there is slow
+EARLY_DEALS = {1: 25, 2: 250}  # by tiles laid: playing a loop out from there is slow
 
 
 class PatienceCoach(StackCoach):
@@ -31,6 +31,8 @@ class PatienceCoach(StackCoach):
     def __init__(self, rules: Rules, position: Mapping[str, Any], *, loop: bool) -> None:
         super().__init__({**rules, "diagnose": False}, position)  # it only slows playouts
         self._solver = MoveSolver(self.rules)
+        if loop and has_shipped_book(self.rules):
+            self.perfect_policy = "perfect"
         if loop and "hand" in position:
             self.deals = EARLY_DEALS.get(len(entries(position.get("table", ""))), self.deals)
 
@@ -53,7 +55,7 @@ class PatienceCoach(StackCoach):
         return [None if possible(after) else 0.0 for after in boards]
 
     def perfect_move(self, view: PatienceView) -> int | None:
-        return book_move(self.rules, view) if view.rules.loop else None
+        return book_move(self.rules, view) if self.perfect_policy else None
 
     def why_hopeless(self, view: PatienceView, move: int) -> str:
         return why_hopeless(view, move)

@@ -1,7 +1,17 @@
 """What a player can see to be wrong with a move."""
 
-from simstats.games.tantrix.core.board import Board, facing, is_forced_space
-from simstats.games.tantrix.patience.endgame import try_move
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from simstats.games.tantrix.core.board import Board, Placements, facing, is_forced_space
+from simstats.games.tantrix.core.notation import layout_of
+from simstats.games.tantrix.core.tiles import BAND_ENDS, EDGES
+from simstats.games.tantrix.loops.catalogue import BAND, TURNED_CELL, catalogue
+from simstats.games.tantrix.loops.listing import can_close
+from simstats.games.tantrix.loops.shapes import loop_shapes
+from simstats.games.tantrix.patience.endgame import can_finish, try_move
 from simstats.games.tantrix.patience.ends import (
     FITTING_TILES,
     Ends,
@@ -11,7 +21,7 @@ from simstats.games.tantrix.patience.ends import (
     has_unfillable_hole,
     is_plainly_lost,
 )
-from simstats.games.tantrix.patience.rules import PatienceView
+from simstats.games.tantrix.patience.rules import PatienceRules, PatienceView, list_moves
 
 
 def board_after(view: PatienceView, move: int) -> Board:
@@ -36,7 +46,55 @@ def why_hopeless(view: PatienceView, move: int) -> str:
         return "leaves a hole that no remaining tile fits"
     if is_plainly_lost(rules, board, ends):
         return "leaves ends that the remaining tiles cannot link"
-    return f"leaves no way to finish the {goal} with the remaining tiles"
+    if rules.loop:
+        return _why_no_loop(view, board)
+    if not can_finish(rules, board):
+        return "leaves no way to finish the line with the remaining tiles"
+    return _why_out_of_order(view, board, partial(can_finish, rules))
+
+
+def _why_no_loop(view: PatienceView, board: Board) -> str:
+    rules = view.rules
+    possible = partial(can_close, catalogue(rules.tiles, rules.colour, rules.holes))
+    if possible(board):
+        return _why_out_of_order(view, board, possible)
+    if not rules.holes and can_close(catalogue(rules.tiles, rules.colour, True), board):
+        return "leaves only loops with a hole"
+    if not _has_shape(rules, board):
+        return "leaves ends that the remaining corners, bends and straights cannot join up"
+    return "leaves room for a loop, but not with matching colours"
+
+
+def _why_out_of_order(view: PatienceView, board: Board, possible: Callable[[Board], bool]) -> str:
+    """A winning layout still contains the board, but the tiles cannot be laid as they will come."""
+    if tile := int(view.coming[0]):
+        moves = Placements()
+        list_moves(view.rules, board, tile, moves)
+        boards = [Board() for _ in range(moves.count)]
+        for move, after in enumerate(boards):
+            try_move(view.rules, board, tile, moves, move, after)
+        if not any(map(possible, boards)):
+            if view.rules.forced and is_forced_space(facing(board, int(moves.cell[0]))):
+                return "forces the next tile into a space where it loses"
+            return "leaves the next tile no place from which to win"
+    if view.rules.forced:
+        return "leaves only layouts that forced spaces or the order of the tiles will spoil"
+    return "leaves only layouts that the order of the tiles will spoil"
+
+
+def _has_shape(rules: PatienceRules, board: Board) -> bool:
+    """Whether the bands on the table are part of a closed shape, whatever the other colours."""
+    walks = loop_shapes(rules.tiles, rules.colour, True)
+    bands, layout = BAND[walks.entries, walks.exits], layout_of(board)
+    _, first, rotation = layout[0]
+    for back in -BAND_ENDS[rules.colour, first, rotation].astype(int) % EDGES:
+        matching = np.ones(len(bands), bool)
+        for cell, tile, rotation in layout:
+            band = BAND[tuple(BAND_ENDS[rules.colour, tile, (rotation + back) % EDGES])]
+            matching &= ((walks.cells == TURNED_CELL[back, cell]) & (bands == band)).any(axis=1)
+        if matching.any():
+            return True
+    return False
 
 
 def fault(view: PatienceView, move: int, better: int) -> str:

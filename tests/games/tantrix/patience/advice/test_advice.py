@@ -1,21 +1,30 @@
+import json
+import math
+import random
 from itertools import count
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import simstats
 from simstats.errors import InputError
+from simstats.game.contract import Effort
 from simstats.games.tantrix.core.coach import laid_by
 from simstats.games.tantrix.core.notation import layout_of
 from simstats.games.tantrix.core.typed import read_layout, write_by_number, write_placement
 from simstats.games.tantrix.patience.advice import coach
+from simstats.games.tantrix.patience.advice.faults import _has_shape, why_hopeless
 from simstats.games.tantrix.patience.policies.careful import careful
+from simstats.games.tantrix.patience.rules import list_moves, make_move
 from simstats.games.tantrix.patience.toolkit import chance_after
 from simstats.style import styled
 from tests.games.tantrix import oracle
 from tests.games.tantrix.driver import replay
+from tests.games.tantrix.loops import naive
 from tests.games.tantrix.patience.tables import naive_rules, stacked, table_of, view_with
+from tests.support import ROOT
 
 GAMES = ["line-patience", "loop-patience"]
 TWO_TILES = "YYBRBR 0 0; BRRYYB 1 0"  # tiles 1 and 14
@@ -46,13 +55,13 @@ def move_in(row):
 def test_the_way_to_win_a_stack_is_legal_and_wins(name):
     stack = [3, 1, 4, 14, 5, 9, 2, 6, 13, 8, 7, 12, 10, 11]
     exhibit = advise(name, {"stack": ",".join(map(str, stack))}, holes=False)
-    naive, table = oracle.Patience(loop=name == "loop-patience", holes=False), {}
+    game, table = oracle.Patience(loop=name == "loop-patience", holes=False), {}
     for tile, row in zip(stack, exhibit.data["moves"], strict=True):
         cell, letters = move_in(row)
         after = table | {cell: letters}
-        assert after in [oracle.laid(table, tile, move) for move in naive.moves(table, tile)]
+        assert after in [oracle.laid(table, tile, move) for move in game.moves(table, tile)]
         table = after
-    assert exhibit.data["winnable"] and naive.is_won(table)
+    assert exhibit.data["winnable"] and game.is_won(table)
     assert styled(exhibit.plots[0].draw).axes
 
 
@@ -121,9 +130,43 @@ def test_with_the_whole_stack_in_view_every_move_wins_or_loses():
 def test_the_second_tile_gets_the_move_of_perfect_play():
     state = simstats.start("loop-patience", set={"holes": False}, table="8 0 0", hand=1)
     position = {"table": "8 0 0", "hand": 1, "deals": 2}
-    found = advise("loop-patience", position, holes=False).data
-    best = write_placement(laid_by(state.view, state.ask("perfect")))
+    exhibit = advise("loop-patience", position, holes=False)
+    found, best = exhibit.data, write_placement(laid_by(state.view, state.ask("perfect")))
     assert (found["perfect"], found["moves"][0]["placement"]) == (True, best)
+    first, *others = exhibit.tables[0].shown["Chance of a win"]
+    assert "least" not in first and all(each.startswith("at least") for each in others)
+
+
+def test_the_first_tile_has_the_chance_of_perfect_play_unless_a_policy_is_named():
+    stored = json.loads((ROOT / "experiments/solved/loop-patience-14-red-holes.json").read_text())
+    exact = stored["deals_won_by_first_tile"]["2"] / math.factorial(13)
+    (move,) = advise("loop-patience", {"hand": 2}).data["moves"]
+    assert move["perfect"] and move["low"] < exact < move["high"]
+    (move,) = advise("loop-patience", {"hand": 2, "playout": "greedy"}).data["moves"]
+    assert not move["perfect"] and move["high"] < 0.01
+
+
+def test_the_reason_why_a_move_is_hopeless_is_true():
+    rules, generator, given = naive.rules_of(holes=False, peek=1), random.Random(0), set()
+    with_holes, solver = rules | {"holes": True}, coach.MoveSolver(rules)
+    for _ in range(25):
+        *laid, (_, tile, _) = naive.part_of_a_layout(rules, 7, generator)
+        coming = generator.choice([each for each in naive.unlaid(rules, laid) if each != tile])
+        view = naive.view_of(rules, None, [], tile, [coming])
+        for cell, each, rotation in laid:
+            make_move(view.rules, view.board, cell, each, rotation)
+            view.stacked ^= 1 << each
+        list_moves(view.rules, view.board, tile, view.moves)
+        for move in np.flatnonzero(np.equal(solver.chances(view, Effort()), 0)):
+            reason, after = why_hopeless(view, move), [*laid, laid_by(view, move)]
+            layouts = naive.extensions(rules, after)
+            assert bool(layouts) == ("next tile" in reason or "will spoil" in reason)
+            if not layouts and "hole that" not in reason:
+                assert bool(naive.extensions(with_holes, after)) == ("with a hole" in reason)
+            assert _has_shape(view.rules, naive.board_of(after)) or not layouts
+            given.add(reason)
+    for words in ("forces the next", "next tile no place", "with a hole", "corners", "colours"):
+        assert any(words in reason for reason in given)
 
 
 def test_neighbours_settle_how_a_numbered_tile_is_turned():

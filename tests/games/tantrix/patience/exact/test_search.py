@@ -4,15 +4,13 @@ from itertools import permutations
 import pytest
 
 from simstats.game.contract import Effort
-from simstats.games.tantrix.core.board import CENTRE
+from simstats.games.tantrix.core.board import CENTRE, facing
 from simstats.games.tantrix.core.notation import TILE_SHOWING, cell_at, edge_letters, position_of
 from simstats.games.tantrix.core.tiles import RED
 from simstats.games.tantrix.patience.advice.chances import MoveSolver
 from simstats.games.tantrix.patience.exact.keys import Lanes, codes_for, find_lanes, key_holding
 from simstats.games.tantrix.patience.exact.openings import list_openings
 from simstats.games.tantrix.patience.exact.search import (
-    expectimax,
-    list_rows,
     new_search,
     position_value,
 )
@@ -68,20 +66,18 @@ def mirrored(placement, swap):
 @pytest.mark.parametrize("swap", [{}, str.maketrans("YB", "BY")])
 def test_endgames_that_were_solved_in_a_mirror_give_each_hand_its_own_value(swap):
     rules, generator = naive.rules_of(peek=1), random.Random(0)
-    search = new_search(rules, new_table(1 << 20))
-
-    def best_value(search, placements, hand, draw):
-        board, lanes = naive.board_of(placements), Lanes()
-        find_lanes(codes_for(14, RED), board, lanes)
-        return expectimax(search, board, lanes, list_rows(search, board), hand, 0, draw)[0]
-
-    for _ in range(5):
-        *placements, last = naive.part_of_a_layout(rules, 8, generator)
-        images, hand = [mirrored(each, swap) for each in placements], mirrored(last, swap)[1]
-        position_value(search, naive.board_of(placements), last[1], 0)
-        for draw in set(naive.unlaid(rules, images)) - {hand}:
-            afresh = best_value(new_search(rules, new_table(1024)), images, hand, draw)
-            assert best_value(search, images, hand, draw) == afresh
+    compared = 0
+    while compared < 10:
+        *six, one, other = naive.part_of_a_layout(rules, 8, generator)
+        if not facing(naive.board_of(six), other[0]):
+            continue
+        # The two positions differ, but one move of each leads to the same eight tiles.
+        warm, cold = (new_search(rules, new_table(1 << 16)) for _ in range(2))
+        images = [mirrored(each, swap) for each in (*six, one, other)]
+        position_value(warm, naive.board_of(images[:7]), images[7][1], 0)
+        position = naive.board_of([*six, other]), one[1], 0
+        assert position_value(warm, *position) == position_value(cold, *position)
+        compared += 1
 
 
 def test_no_chances_are_given_at_the_start_of_a_full_deal():

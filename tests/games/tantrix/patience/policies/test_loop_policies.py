@@ -55,10 +55,11 @@ def test_perfect_wins_exactly_the_solved_number_of_deals(peek, solved):
         ({"tiles": 10}, 2_924_536 / 3_628_800),
         ({"holes": False, "colour": "blue"}, stored_rate("no-holes")),
         ({"holes": True}, stored_rate("holes")),
+        ({"holes": False, "peek": 1, "colour": "yellow"}, stored_rate("no-holes-peek")),
     ],
 )
 def test_simulated_perfect_play_agrees_with_the_exact_value(settings, exact):
-    win = wins("perfect", 16_000, **settings)
+    win = wins("perfect", 1500 if "peek" in settings else 16_000, **settings)
     assert abs(win["mean"] - exact) < 3.5 * win["se"]
 
 
@@ -68,15 +69,17 @@ def test_perfect_offers_the_planner_where_it_cannot_play(settings):
         wins("perfect", 1, **settings)
 
 
-@pytest.mark.parametrize(("holes", "colour"), [(True, "red"), (False, "yellow")])
-def test_the_shipped_book_holds_best_moves(holes, colour):
-    rules, generator = naive.rules_of(colour=colour, holes=holes), random.Random(1)
+@pytest.mark.parametrize(
+    ("holes", "colour", "peek"), [(True, "red", 0), (False, "yellow", 0), (False, "blue", 1)]
+)
+def test_the_shipped_book_holds_best_moves(holes, colour, peek):
+    rules, generator = naive.rules_of(colour=colour, holes=holes, peek=peek), random.Random(1)
     workspace = perfect.workspace(rules)
     for _ in range(10):
         first, *stack = generator.sample(range(1, 15), 7)
         placements = [(CENTRE, first, 0)]
-        for tile in stack:
-            view = view_of(rules, workspace, placements, tile)
+        for turn, tile in enumerate(stack[: len(stack) - peek], start=1):
+            view = view_of(rules, workspace, placements, tile, stack[turn : turn + peek])
             index = look_up(workspace.book, view)
             if index == NOT_IN_BOOK:
                 break

@@ -86,15 +86,18 @@ def workspace(rules: Rules) -> PerfectPlayer:
     return player
 
 
+def has_shipped_book(rules: Rules) -> bool:
+    """Whether the package holds the opening book for these rules."""
+    full_game = rules["tiles"] == TILES and rules["forced"] and rules["peek"] <= MOST_PEEK
+    return bool(full_game) and book_path(rules["holes"], rules["peek"]).exists()
+
+
 def book_move(rules: Rules, view: PatienceView) -> int | None:
-    """The move of a book that ships with the package, if one has the position."""
-    settings = [rules[name] for name in BOOK_RULES]
-    if rules["tiles"] != TILES or not rules["forced"] or rules["peek"] > MOST_PEEK:
-        return None
-    if not book_path(rules["holes"], rules["peek"]).exists():
-        return None
+    """The move of perfect play, if the position is the first or one in the rules' book."""
+    if not view.board.count:
+        return 0
     book = BookIndex()
-    open_book(book, _book(*settings), view.rules)
+    open_book(book, _book(*(rules[name] for name in BOOK_RULES)), view.rules)
     index = look_up(book, view)
     return None if index == NOT_IN_BOOK else index
 
