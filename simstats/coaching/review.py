@@ -62,7 +62,10 @@ class Review:
         return all(turn.chosen.exact and turn.contest.rival.exact for turn in self.turns)
 
     def exhibit(self) -> Exhibit:
-        findings = [self._verdict(), " ".join(map(self._luck, self.accounts))]
+        findings = [self._verdict()]
+        # If it stops at a weaker player's chance, the fall to that would be taken for bad luck.
+        if self.game.end or self.turns[-1].number not in understated(self.turns):
+            findings.append(" ".join(map(self._luck, self.accounts)))
         exhibit = Exhibit(
             [*findings, *map(self._lesson, self.mistakes[:1]), *self._worst_draw()],
             [self._main_plot()],

@@ -98,13 +98,8 @@ def accounts(game: PlayedGame, turns: Sequence[Turn]) -> list[Account]:
     found = []
     for seat in sorted({turn.seat for turn in turns}):
         own = [turn for turn in turns if turn.seat == seat]
-        if game.end:
-            finish = Estimate.exact(game.end.payoffs[seat])
-        else:
-            while own[-1].number in understated(turns):  # its fall would be taken for bad luck
-                own.pop()
-            finish = own[-1].chosen.estimate
         losses = [(each.mean, each.se, each.low, each.high) for each in (t.loss for t in own)]
         lost = Estimate(*map(sum, zip(*losses, strict=True)))
+        finish = Estimate.exact(game.end.payoffs[seat]) if game.end else own[-1].chosen.estimate
         found.append(Account(seat, own[0].best.estimate, lost, finish))
     return found

@@ -83,8 +83,7 @@ def test_the_planners_lower_chances_are_marked_and_not_blamed_on_luck():
     first, second = result.to_dict()["moves"]
     assert (first["perfect"], second["perfect"]) == (True, False)
     assert second["chosen_high"] < first["chosen_low"]
-    assert not any("worst luck" in finding for finding in result.findings)
-    assert "luck" not in result.findings[1]
+    assert not any("luck" in finding for finding in result.findings)
 
 
 def test_noise_is_not_reported_as_a_mistake(sampled):
