@@ -27,7 +27,7 @@ AXES = {
     "skill": "better player wins",
     "drama": "late comebacks",
 }
-RUNG_HEIGHT, PANEL_MARGIN, NAME_HEIGHT = 0.14, 0.62, 0.24  # inches
+RUNG_HEIGHT, PANEL_MARGIN, NAME_HEIGHT, AXIS_NAME_HEIGHT = 0.14, 0.62, 0.24, 0.32  # inches
 FAIRNESS_REACH = 0.04  # the least that its axis shows on each side of an even share
 
 
@@ -37,9 +37,14 @@ def scorecard_figure(cards: Sequence[Scorecard]) -> Figure:
     columns = min(len(aspects), 2 if is_narrow() else 4)
     rows = -(-len(aspects) // columns)
     panel = PANEL_MARGIN + RUNG_HEIGHT * max(len(card.rungs) for card in cards)
-    panel += 0.35 * (len(cards) == 1) + 0.15 * is_narrow()
-    figure = new_figure(len(cards) * (rows * panel + NAME_HEIGHT) + 0.15)
-    for card, strip in zip(cards, figure.subfigures(len(cards), squeeze=False).flat, strict=True):
+    panel += 0.35 * (len(cards) == 1)
+    heights = [
+        rows * panel + NAME_HEIGHT + AXIS_NAME_HEIGHT * _named_rows(cards, card, rows)
+        for card in cards
+    ]
+    figure = new_figure(sum(heights))
+    strips = figure.subfigures(len(cards), squeeze=False, height_ratios=heights).flat
+    for card, strip in zip(cards, strips, strict=True):
         strip.suptitle(
             fitted(name_of(card), 44 if is_narrow() else 85, 1),
             x=0.005,
@@ -53,9 +58,14 @@ def scorecard_figure(cards: Sequence[Scorecard]) -> Figure:
         for axes, aspect in zip(grid, aspects, strict=False):
             _draw_panel(axes, card, aspect)
             axes.set_xlim(_limits(cards, card, aspect))
-            if card is cards[-1] or is_narrow():
-                axes.set_xlabel(AXES[aspect], size=9)
+            if _named_rows(cards, card, rows):
+                axes.set_xlabel(f"{aspect.title()}:\n{AXES[aspect]}", size=9)
     return figure
+
+
+def _named_rows(cards: Sequence[Scorecard], card: Scorecard, rows: int) -> int:
+    """How many of a card's rows name their axes. The first card's do, or all if they wrap."""
+    return rows * (rows > 1 or card is cards[0])
 
 
 def _measure(card: Scorecard, aspect: str) -> str:
@@ -64,9 +74,9 @@ def _measure(card: Scorecard, aspect: str) -> str:
 
 def _title(aspect: str, verdict: Verdict) -> str:
     assert verdict.band
-    words = {"moves": "depends on who plays", "exploited": "one trick wins"}
-    head = f"{MARKS[verdict.status][0]} {aspect.title()}: {STATUS_WORDS[verdict.status]}"
-    return f"{head}\n{words.get(verdict.status, verdict.band.name)}"
+    words = {"moves": f"{aspect} varies with play", "exploited": "one trick wins"}
+    claim = words.get(verdict.status, verdict.band.name).capitalize()
+    return f"{claim}\n{MARKS[verdict.status][0]} {STATUS_WORDS[verdict.status]}"
 
 
 def _draw_panel(axes: Axes, card: Scorecard, aspect: str) -> None:

@@ -208,3 +208,12 @@ def test_a_log_carries_the_words_of_a_game_that_is_not_built_in():
     made = case("greedy", opener_win=share(0.6))
     made.manifest.game = "elsewhere"
     assert findings(made)[0].startswith("With greedy play, the opener wins 60% of matches")
+
+
+def test_comebacks_are_told_by_the_measure_that_needs_no_target():
+    long = case("long", comeback=share(0.28), late_comeback=share(0.48, 1))
+    short = case("short", comeback=share(0.01), late_comeback=share(0.40, 1))
+    told = " ".join(findings(long, short))
+    assert "comes from behind in the second half in 40% of matches, down from 48%" in told
+    assert "half the target" not in told
+    assert "half the target" in findings(long, short, metrics=["comeback"])[0]

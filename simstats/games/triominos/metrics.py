@@ -64,7 +64,6 @@ def match_metrics(rules: Rules) -> list[Metric]:
             headline=True,
             meaning="the highest total less the next highest",
             says="the winner is {} points ahead",
-            aspect="drama",
         ),
         Metric(
             "comeback",
@@ -81,9 +80,11 @@ def match_metrics(rules: Rules) -> list[Metric]:
             "late_comeback",
             "Late comebacks",
             rate=True,
+            headline=True,
             meaning="how often the winner takes the lead for good only in the second half of the "
             "turns",
             says="the winner comes from behind in the second half in {}",
+            aspect="drama",
         ),
         Metric("winner_score", "Winner's score", says="the winner scores {}"),
         Metric("runner_up_score", "Runner-up's score", says="the runner-up scores {}"),

@@ -24,6 +24,7 @@ YARDSTICKS = Yardsticks(
     comeback="late_comeback",
     drama=("lead_changes",),
     close_finish="10 * margin <= abs(winner_score)",
+    superseded=("comeback",),  # it is 0 in any match too short to reach half the target
     habits=(
         Habit("draws", "drawing", "action", ["draw"]),
         Habit("passes", "passing", "action", ["pass", "pass (empty pool)"]),

@@ -18,6 +18,7 @@ class Measure(Column):
     """A logged metric with all that it takes to tell of it."""
 
     noun: tuple[str, str] = ("game", "games")
+    is_superseded: bool = False  # it gets a sentence only if it is asked for
 
     @property
     def importance(self) -> int:
@@ -50,10 +51,12 @@ def measures_of(manifest: Manifest) -> dict[str, Measure]:
         each.aspect for each in manifest.metrics
     }
     measures, noun = {}, game.noun if game and declared else manifest.noun
+    superseded = game.yardsticks.superseded if game and game.yardsticks else ()
     for column in manifest.metrics:
         measure = Measure(**column.model_dump(), noun=noun)
         if (metric := declared.get(column.name)) is not None:
             measure.says, measure.aspect = metric.says, metric.aspect
+            measure.is_superseded = column.name in superseded
         found = PER_SEAT.fullmatch(column.name)
         is_wins = column.rate and not (measure.says or column.is_users)
         if is_wins and found and found[1] == "win" and int(found[3]) < len(manifest.policies):
@@ -99,9 +102,11 @@ def scorecard_measures(measures: Sequence[Measure]) -> list[Measure]:
 
 
 def worth_telling(measures: Sequence[Measure]) -> list[Measure]:
-    """The measures less those of a single seat, unless they stand for an aspect."""
+    """The measures that stand for an aspect, and those not superseded or of a single seat."""
     core = scorecard_measures(measures)
-    told = [each for each in measures if each in core or not _is_of_a_seat(each)]
+    told = [
+        each for each in measures if each in core or not (each.is_superseded or _is_of_a_seat(each))
+    ]
     return sorted(told or measures, key=lambda each: (each not in core, each.importance))
 
 

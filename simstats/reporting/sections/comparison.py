@@ -12,6 +12,7 @@ from simstats.reporting.analysis.changes import Change, by_importance, like_grou
 from simstats.reporting.analysis.measures import Measure, scorecard_measures, worth_telling
 from simstats.reporting.sections.changes import changes_table, pairing_tables
 from simstats.reporting.sections.claims import claims
+from simstats.reporting.sections.equal_length import skill_at_equal_length
 from simstats.reporting.sections.overview import decided_by_rules, overview_plots
 from simstats.reporting.sections.spreads import describe_spreads
 from simstats.simulation.setup import setting_text
@@ -42,7 +43,7 @@ class Comparison:
         told = ranked[:MOST_TOLD] if is_chosen else self._told(ranked, core[:ALWAYS_TOLD])
         in_order = sorted(drawn, key=ranked.index) if self.how.swept else drawn
         exhibit = Exhibit(
-            claims(self.cases, told, self.changes),
+            claims(self.cases, told, self.changes) + skill_at_equal_length(self.changes),
             overview_plots(self.cases, in_order, self.changes, self.how, illustrated=illustrated),
             [] if is_chosen else [self._table("Scorecard", drawn)],
             question=self._question(),

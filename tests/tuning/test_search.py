@@ -1,0 +1,97 @@
+"""The search on made-up measures, whose true values are known."""
+
+import json
+import zlib
+
+import numpy as np
+
+from simstats.game.contract import Metric
+from simstats.game.registry import find_game
+from simstats.stats.intervals import Estimate
+from simstats.studies.evaluation import Evaluator
+from simstats.studies.factors import Variant
+from simstats.studies.gauges import Reading
+from simstats.tuning.aims import Aim
+from simstats.tuning.confirming import tune_and_confirm
+from simstats.tuning.problem import Budget, Problem
+from simstats.tuning.space import dimensions_of
+
+CASE = Variant.of(find_game("triominos"))
+
+
+class MadeUpGauge:
+    """Reads a function of the rules, with the noise that games of deviation 1 would give it."""
+
+    def __init__(self, truth, variant, seed):
+        self.truth, self.rules, self.seed, self.games = truth, variant.rules, seed, 0
+
+    def lineup_of(self, name):
+        return "own"
+
+    def play(self, lineup, games):
+        self.games = games
+
+    def read(self, name):
+        luck = zlib.crc32(json.dumps([self.rules, self.seed, self.games, name]).encode())
+        error = self.games**-0.5
+        mean = self.truth(self.rules)[name] + error * np.random.default_rng(luck).normal()
+        return Reading(Estimate(mean, error, mean - 1.96 * error, mean + 1.96 * error), self.games)
+
+    def cautions(self):
+        return []
+
+
+def tuned(truth, vary, aims, games, seed=0):
+    aims = [Aim.parse(CASE.game, Metric(name, name), given) for name, given in aims.items()]
+    problem = Problem([CASE], dimensions_of([CASE], vary), aims, Evaluator(), Budget(games))
+    problem.gauge = lambda variant, seed: MadeUpGauge(truth, variant, seed)
+    tuning = tune_and_confirm(problem, seed)
+    return tuning, problem.values(tuning.winner.point)
+
+
+def test_on_pure_noise_the_confirmed_intervals_cover_and_the_searchs_own_do_not():
+    confirmed, flattered, runs = 0, 0, 200
+    for seed in range(runs):
+        tuning, _ = tuned(lambda rules: {"x": 0}, "target=1..30", {"x": "max"}, 20_000, seed)
+        confirmed += abs((x := tuning.winner.standing.readings[0].estimate).mean) <= x.reach
+        best = max(
+            (each.standing.readings[0].estimate for each in tuning.tried), key=lambda x: x.mean
+        )
+        flattered += best.low <= 0
+    assert 0.92 * runs <= confirmed <= 0.985 * runs
+    assert flattered < 0.8 * runs
+
+
+def test_hidden_values_are_found_from_their_measures_and_poor_candidates_get_few_games():
+    def truth(rules):
+        a, b = rules["bridge_bonus"] / 20, rules["out_bonus"] / 20
+        return {"x": a + b, "y": a - b + (rules["opener"] == "lot"), "z": rules["opener"] == "lot"}
+
+    vary = {
+        "bridge_bonus": "0..100",
+        "out_bonus": "0..100",
+        "opener": None,
+        "pass_penalty": "0..50",
+    }
+    aims = {"x": "4.4..4.6", "y": "3.4..3.6", "z": "0.5.."}
+    tuning, best = tuned(truth, vary, aims, 1_000_000)
+    assert tuning.is_met
+    assert best == {"bridge_bonus": 70, "out_bonus": 20, "opener": "lot", "pass_penalty": 10}
+    assert np.median([each.games for each in tuning.tried]) == 256
+
+
+def test_a_change_is_given_up_if_another_can_do_its_work():
+    def truth(rules):
+        return {"x": (rules["bridge_bonus"] + rules["out_bonus"]) / 20}
+
+    _, best = tuned(truth, ["bridge_bonus=0..100", "out_bonus=0..100"], {"x": "5.3..5.7"}, 10**6)
+    assert best in ({"bridge_bonus": 40, "out_bonus": 70}, {"bridge_bonus": 85, "out_bonus": 25})
+
+
+def test_a_range_comes_before_a_maximum():
+    def truth(rules):
+        return {"x": rules["target"] / 100, "y": rules["target"] / 100}
+
+    tuning, best = tuned(truth, "target=100..900", {"x": "max", "y": "..6.1"}, 200_000)
+    assert tuning.is_met
+    assert 580 <= best["target"] <= 610
