@@ -35,6 +35,10 @@ export function responsive(draw) {
   return box;
 }
 
+/** A dot of some colour, and what it stands for. */
+export const keyEntry = (background, text) =>
+  html("span", {}, html("i", { style: { background } }), text);
+
 export const counted = (count, noun, plural = `${noun}s`) =>
   `${count.toLocaleString("en")} ${count === 1 ? noun : plural}`;
 

@@ -21,6 +21,7 @@ from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D
 
 from simstats import style
+from simstats.game.scenes import svg_points
 from simstats.games.triominos.notation.positions import Laid, locate
 from simstats.games.triominos.rules.shapes import BRIDGE, HEXAGON, TRIANGLE, TWO_SIDES
 from simstats.kernel.records import Array
@@ -75,6 +76,20 @@ def draw_choice(
     rims = [_triangle(each) for each in outlines[len(table) :][: len(new)]]
     _paint(axes, rims, fc="none", ec=style.INK, lw=1.8)
     _frame(axes, outlines, legend_rows=0)
+
+
+def pieces_of(tiles: Sequence[Laid], *, triangles: bool) -> list[dict[str, Any]]:
+    """A round's tiles as SVG would draw them."""
+    pieces = []
+    for laid, corners in zip(tiles, _outlines(tiles), strict=True):
+        middle, tint = corners.mean(), _tint(laid.shape if triangles else laid.shape % TRIANGLE)
+        spots = svg_points(middle + NUMBER_REACH * (corners - middle))
+        pieces.append(
+            {"outline": svg_points(corners), "fill": TINTS.get(tint, IVORY), "shape": tint}
+            | {"numbers": [[laid.number(corner), *at] for corner, at in enumerate(spots)]}
+            | {"seat": laid.seat}
+        )
+    return pieces
 
 
 def _draw_tiles(axes: Axes, tiles: Sequence[Laid], outlines: Array, faces: Sequence[str]) -> None:

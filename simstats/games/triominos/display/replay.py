@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 
 from simstats.game.contract import Playthrough
 from simstats.game.options import Rules
-from simstats.games.triominos.display.drawing import draw_table
+from simstats.games.triominos.display.drawing import draw_table, pieces_of
 from simstats.games.triominos.notation.positions import Laid, in_words, place_beside
 from simstats.games.triominos.notation.recording import spell_tile
 from simstats.games.triominos.notation.sheet import COLUMNS
@@ -44,7 +44,8 @@ def narrate(rules: Rules, events: Array, result: Mapping[str, int]) -> Playthrou
     tables = [laid_tiles(each) for each in rounds]
     scores = dict(zip(seats, rules["start_scores"] or [0] * len(seats), strict=True))
     steps = pd.DataFrame([step for each in rounds for step in _steps(each, scores)])
-    shown = steps["Move"].isin([EVENT_NAMES[OPEN], EVENT_NAMES[PLACE]]).groupby(steps["Round"])
+    lays_a_tile = steps["Move"].isin([EVENT_NAMES[OPEN], EVENT_NAMES[PLACE]])
+    shown = lays_a_tile.groupby(steps["Round"])
     counts = shown.cumsum().tolist()
 
     def draw(axes: Axes, row: int) -> None:
@@ -58,6 +59,11 @@ def narrate(rules: Rules, events: Array, result: Mapping[str, int]) -> Playthrou
             triangles=rules["triangle_bonus"] > 0,
         )
 
+    def pieces() -> list[dict[str, Any]]:
+        triangles, rows = rules["triangle_bonus"] > 0, np.flatnonzero(lays_a_tile).tolist()
+        laid = (piece for table in tables for piece in pieces_of(table, triangles=triangles))
+        return [piece | {"step": row} for piece, row in zip(laid, rows, strict=True)]
+
     return Playthrough(
         outcome=_outcome(result, len(seats)),
         steps=steps,
@@ -65,6 +71,7 @@ def narrate(rules: Rules, events: Array, result: Mapping[str, int]) -> Playthrou
         round_ends=(shown.size().cumsum() - 1).tolist(),
         record=lambda index: _record(rounds[index]),
         scores=seats,
+        pieces=pieces,
     )
 
 
