@@ -9,7 +9,7 @@ from pathlib import Path
 
 import simstats
 from experiments import house_rules
-from experiments.benchmark import runs
+from experiments.benchmark import page, runs
 from experiments.benchmark.measuring import (
     Rate,
     command,
@@ -193,5 +193,5 @@ def solvers(settings: Settings) -> Rows:
 
 SECTIONS = {
     each.__name__: each
-    for each in (speed, policies, memory, starting, evaluations, solvers, *runs.SECTIONS)
+    for each in (speed, policies, memory, starting, evaluations, solvers, *runs.SECTIONS, page.page)
 }

@@ -19,6 +19,7 @@ from simstats.web import ladder, table
 from simstats.web.forms import Request
 from simstats.web.guards import Guard, refuse
 from simstats.web.jobs import Answer, Job, JobResponse, Lane
+from simstats.web.lab import judging, match, rules
 
 STATIC = Path(__file__).with_name("static")
 SCREENS = {"/": "table.html", "/lab": "lab.html"}
@@ -30,6 +31,10 @@ WORK: dict[str, tuple[type[Request], Callable[[Any, Job], Iterable[Answer]]]] = 
     "table/review": (table.Table, table.review),
     "table/record": (ladder.Record, ladder.record),
     "table/ladder": (table.TableRules, ladder.measure),
+    "lab/form": (Request, rules.form),
+    "lab/judge": (rules.Lab, judging.judge),
+    "lab/report": (rules.Lab, judging.report),
+    "lab/match": (match.Match, match.match),
 }
 
 mimetypes.add_type("text/javascript", ".js")  # the Windows registry may say text/plain

@@ -1,0 +1,1 @@
+"""The rule lab: a changed edition's scorecard beside that of the edition as printed."""

@@ -1,0 +1,114 @@
+"""A scorecard beside its baseline, as the words and numbers that the page draws."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.ticker import MaxNLocator
+
+from simstats.judging.scorecard import Scorecard
+from simstats.judging.wording import exploit_sentence, headline
+from simstats.stats.intervals import Estimate
+from simstats.stats.wording import counted, value_and_interval
+from simstats.studies.evaluation import Evaluation
+from simstats.web.jobs import Answer
+
+DISTRIBUTIONS = ("winner_score", "margin", "turns")
+BADGES = {"moves": "moves with better play", "undecided": "too soon to tell"}
+BINS, TICKS = 24, 4
+TAIL = 0.002  # the share of games at each end that is gathered into the outermost bin
+
+
+def display(own: Scorecard, baseline: Scorecard | None = None) -> Answer:
+    """All that the page shows of the cards so far."""
+    cards = {"own": own} | ({"baseline": baseline} if baseline else {})
+    measures = {name: _measure(name, cards) for name in own.metrics}
+    played = {side: card.strong.gauge.evaluations["own"] for side, card in cards.items()}
+    games = counted(played["own"].deals, *own.game.noun)
+    return {
+        "finished": all(card.is_finished for card in cards.values()),
+        "topic": f"{own.game.name} · {own.seats} players",
+        "label": own.label,
+        "baseline": baseline and baseline.label,
+        "headline": _changes(own, baseline) if baseline else headline(own),
+        "warnings": [exploit_sentence(own, exploit) for exploit in own.exploits],
+        "aspects": [_aspect(aspect, own, measures) for aspect in own.verdicts],
+        "measures": list(measures.values()),
+        "method": (
+            f"The large figures are for {own.strong.name} players: {games}, seed {own.terms.seed}, "
+            f"with 95% intervals. Skill is {own.strong.contest}, on fewer. A verdict is robust if "
+            "it holds for all the better players."
+        ),
+        "distributions": [_distribution(name, played) for name in DISTRIBUTIONS],
+        "sampled": f"The same {games}. The outermost bars include the rare ones beyond them.",
+    }
+
+
+def _changes(own: Scorecard, baseline: Scorecard) -> str:
+    """The verdicts that differ, where the intervals leave no doubt that the measure does."""
+    before, told = baseline.verdicts, []
+    for aspect, now in own.verdicts.items():
+        was = before[aspect]
+        is_clear = now.estimate.low > was.estimate.high or now.estimate.high < was.estimate.low
+        if is_clear and now.band and was.band and now.band.name != was.band.name:
+            told.append(f"{aspect} goes from “{was.band.name}” to “{now.band.name}”")
+    return f"{'; '.join(told)}." if told else f"No verdict clearly differs from {baseline.label}."
+
+
+def _measure(name: str, cards: dict[str, Scorecard]) -> Answer:
+    metric = cards["own"].metrics[name]
+    rungs: dict[str, Answer] = {rung.name: {"name": rung.name} for rung in cards["own"].rungs}
+    for side, card in cards.items():
+        for rung in card.rungs:
+            if rung.name in rungs and (reading := rung.read(name)):
+                rungs[rung.name][side] = _worded(reading.estimate, metric.rate)
+    return {"name": name, "label": metric.label, "rungs": list(rungs.values())}
+
+
+def _aspect(aspect: str, card: Scorecard, measures: dict[str, Answer]) -> Answer:
+    verdict = card.verdicts[aspect]
+    measure, is_rate = measures[verdict.measure], card.metrics[verdict.measure].rate
+    estimates = [rung[side] for rung in measure["rungs"] for side in rung.keys() - {"name"}]
+    ends = [each[end] for each in estimates for end in ("low", "high")]
+    is_open = card.is_finished and verdict.status == "undecided"
+    return measure | {
+        "aspect": aspect,
+        "label": measure["label"].lower(),
+        "verdict": verdict.band and verdict.band.name,
+        "status": verdict.status,
+        "badge": "needs more matches" if is_open else BADGES.get(verdict.status, verdict.status),
+        "leading": verdict.rung,
+        "ticks": _ticks(min(ends), max(ends), is_rate),
+    }
+
+
+def _distribution(name: str, played: dict[str, Evaluation]) -> Answer:
+    values = {side: evaluation.observations(name) for side, evaluation in played.items()}
+    ends = np.quantile(np.concatenate(list(values.values())), [TAIL, 1 - TAIL])
+    edges = _round_numbers(ends[0], ends[1] + 1, BINS, is_whole=True)
+    ticks = _ticks(edges[0], edges[-1], False)
+    found: Answer = {"label": played["own"].metric(name).label, "edges": edges}
+    for side, each in values.items():
+        counts, _ = np.histogram(np.clip(each, edges[0], edges[-1]), edges)
+        found[side] = _worded(played[side].estimate(name), False)
+        found[side]["shares"] = (counts / len(each)).tolist()
+    return found | {"ticks": [tick for tick in ticks if edges[0] <= tick["at"] <= edges[-1]]}
+
+
+def _worded(estimate: Estimate, is_rate: bool) -> Answer:
+    text, interval = value_and_interval(estimate, rate=is_rate)
+    return {"mean": estimate.mean, "low": estimate.low, "high": estimate.high} | {
+        "text": text,
+        "range": interval,
+    }
+
+
+def _ticks(low: float, high: float, is_rate: bool) -> list[Answer]:
+    return [
+        {"at": at, "text": f"{100 * at:.3g}%" if is_rate else f"{at:,.6g}"}
+        for at in _round_numbers(low, high, TICKS)
+    ]
+
+
+def _round_numbers(low: float, high: float, steps: int, is_whole: bool = False) -> Sequence[float]:
+    locator = MaxNLocator(steps, steps=[1, 2, 5, 10], integer=is_whole)
+    return np.asarray(locator.tick_values(low, high if high > low else low + 1)).tolist()

@@ -1,0 +1,101 @@
+"""Judging the lab's rules a step at a time, and what can be taken away afterwards."""
+
+import copy
+import json
+import re
+import tempfile
+import time
+from collections import deque
+from collections.abc import Iterator
+from itertools import zip_longest
+from pathlib import Path
+
+from simstats.commands.pictures import answer_with
+from simstats.inputs.values import setting_text
+from simstats.judging.presentation import exhibit_of_cards
+from simstats.judging.scorecard import Scorecard, Terms
+from simstats.simulation.shell import shell_line
+from simstats.studies.evaluation import Evaluator
+from simstats.studies.factors import Variant
+from simstats.tuning.rule_file import rule_file_text
+from simstats.web.jobs import Answer, Job
+from simstats.web.lab.display import display
+from simstats.web.lab.rules import GAME, PLAYERS, Lab, Trial
+
+SECONDS_BETWEEN_ANSWERS = 0.25
+# The latest finished cards, so that a baseline is measured once and a report plays nothing again.
+_finished: deque[tuple[str, Scorecard]] = deque(maxlen=4)
+
+
+def judge(lab: Lab, job: Job) -> Iterator[Answer]:
+    """The scorecard as soon as it has every verdict, and again as it sharpens."""
+    trial = lab.read()
+    cards, papers = _cards(trial, job), _papers(trial)
+    due = None
+    for doing in _sharpen(cards):
+        now = time.monotonic()
+        if due is None and all(card.strong.read("skill") for card in cards):
+            due = now
+        if due is not None and (now >= due or doing.startswith("tuning")):  # that step is long
+            yield display(*cards) | {"doing": f"Sharpening: {doing}", "papers": papers}
+            due = time.monotonic() + SECONDS_BETWEEN_ANSWERS
+    yield display(*cards) | {"doing": "", "papers": papers}
+
+
+def report(lab: Lab, job: Job) -> Iterator[Answer]:
+    """The report that `judge` would write of the baseline and the changed rules."""
+    trial = lab.read()
+    cards = _cards(trial, job)
+    deque(_sharpen(cards), maxlen=0)
+    result = answer_with(
+        f"Scorecard of {GAME.name}", exhibit_of_cards(cards[::-1]), None, _command(trial)
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        page = result.save(Path(folder, "report")).read_text("utf-8")
+    yield {"name": f"{_file_stem(trial)}.html", "text": page}
+
+
+def _cards(trial: Trial, job: Job) -> list[Scorecard]:
+    """The changed rules' card, and then the baseline's if there is one."""
+    evaluator, terms = Evaluator(job.workers, is_stopped=job.is_stopped), Terms(games=trial.games)
+    finished = dict(_finished.copy())
+
+    def card_for(variant: Variant) -> Scorecard:
+        if known := finished.get(_key(variant, terms)):
+            card = copy.copy(known)
+            card.variant = variant  # it may have been renamed
+            return card
+        return Scorecard(evaluator, variant, terms)
+
+    return [card_for(variant) for variant in (trial.own, trial.baseline) if variant]
+
+
+def _sharpen(cards: list[Scorecard]) -> Iterator[str]:
+    """Take a step on each unfinished card in turn, so that they are as sharp as each other."""
+    unfinished = [card.sharpen() for card in cards if not card.is_finished]
+    for doings in zip_longest(*unfinished):
+        yield next(filter(None, doings))
+    for card in cards:
+        _finished.append((_key(card.variant, card.terms), card))
+
+
+def _key(variant: Variant, terms: Terms) -> str:
+    return json.dumps([variant.rules, terms.games])
+
+
+def _papers(trial: Trial) -> Answer:
+    players = {PLAYERS.name: trial.players} if trial.players != PLAYERS.default else {}
+    text = rule_file_text(GAME, trial.edition, players | trial.changes, trial.own.label)
+    rule_file = {"name": f"{_file_stem(trial)}.toml", "text": text}
+    return {"command": _command(trial), "rule_file": rule_file}
+
+
+def _command(trial: Trial) -> str:
+    words = ["simstats", "judge", GAME.name, "--rules", trial.edition]
+    for name, value in trial.changes.items():
+        words += ["--set", f"{name}={setting_text(value)}"]
+    return shell_line([*words, "--players", str(trial.players), "--games", str(trial.games)])
+
+
+def _file_stem(trial: Trial) -> str:
+    return re.sub(r"\W+", "-", trial.own.label.lower()).strip("-") or "rules"
