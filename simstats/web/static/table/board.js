@@ -49,7 +49,7 @@ export class Board {
     const rank = (move) => rows.indexOf(this.#chances.get(move.placement));
     for (const cell of this.#cells) cell.moves.sort((one, other) => rank(one) - rank(other));
     fill(this.#layers.cells, this.#cells.map((cell) => this.#cellShape(cell, rows[0])));
-    this.try(null);
+    this.try(this.tried);
   }
 
   get canTurn() {

@@ -91,6 +91,7 @@ function onKey(event) {
     arrowleft: () => step(-1),
     r: () => board.turn(),
     enter: !isOnControl && lay,
+    escape: () => board.try(null),
     u: undo,
     c: askForChances,
   }[event.key.toLowerCase()];
