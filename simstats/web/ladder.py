@@ -52,7 +52,11 @@ def measure(table: TableRules, job: Job) -> Iterator[Answer]:
     game, rules = table.read()
     rungs = []
     for policy in sampled_players(game):
-        rungs.append(_shown(game, measured_rung(game, rules, policy, policy.batch, job.workers)))
+        try:
+            rung = measured_rung(game, rules, policy, policy.batch, job.workers)
+        except InputError:  # it cannot play these rules
+            continue
+        rungs.append(_shown(game, rung))
         yield {"ladder": list(rungs)}
 
 

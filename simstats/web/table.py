@@ -22,6 +22,7 @@ from simstats.web.jobs import Answer, Job
 GAMES = ("loop-patience", "line-patience")
 MOST_PEEK = 1  # all that a real stack shows
 MOST_TILES = 14
+REVIEW_DEALS = 200  # for a sampled chance: fewer than usual, since the player is waiting
 WHICH_GAME = Choice("game", GAMES[0], "A loop must close, and a line need not.", GAMES)
 WHICH_DEAL = Whole("deal", None, "Its number. Leave it empty for a new one.", 0, 999_999_999)
 
@@ -46,6 +47,7 @@ class Table(TableRules):
     deal: str | None = None
     stack: list[int] = Field(default_factory=list, max_length=MOST_TILES)
     moves: list[str] = Field(default_factory=list, max_length=MOST_TILES)  # after the first tile
+    resigned: bool = False
 
 
 class Sitting:
@@ -111,13 +113,17 @@ def show(table: Table, job: Job) -> Iterator[Answer]:
     sitting = Sitting(table)
     _, usual = TableRules(game=sitting.game.name).read()
     typed = _as_typed(sitting.game, sitting.rules)
+    ending: Answer = {"won": bool(sitting.state.metrics["win"]) if sitting.state.over else None}
+    if table.resigned:
+        outcome = f"Given up after {len(sitting.laid)} of the {sitting.rules['tiles']} tiles."
+        ending = {"won": False, "outcome": outcome, "moves": [], "forced": []}
     yield sitting.scene() | {
         "game": sitting.game.name,
         "settings": {name: typed[name] for name in typed if sitting.rules[name] != usual[name]},
         "rules": typed,
         "deal": None if sitting.number is None else str(sitting.number),
-        "waiting": sitting.is_waiting,
-        "won": bool(sitting.state.metrics["win"]) if sitting.state.over else None,
+        "waiting": sitting.is_waiting and not table.resigned,
+        **ending,
     }
 
 
@@ -144,13 +150,18 @@ def chances(table: Table, job: Job) -> Iterator[Answer]:
 
 
 def review(table: Table, job: Job) -> Iterator[Answer]:
-    """What `review` says of a finished deal, with the place of each better move."""
+    """What `review` says of a deal that is finished or given up, with the place of each better move."""
     sitting = Sitting(table)
-    if not sitting.state.over:
+    if not (sitting.state.over or table.resigned):
         raise InputError("The deal is not finished, so it has no review yet.")
     found = exhibit_of(
         simstats.review(
-            sitting.game.name, table=sitting.laid, set=sitting.rules, workers=job.workers
+            sitting.game.name,
+            table=sitting.laid,
+            stack=sitting.scene()["in_view"][: sitting.rules["peek"]] or None,
+            set=sitting.rules,
+            deals=REVIEW_DEALS,
+            workers=job.workers,
         )
     )
     rows = found.data["moves"]

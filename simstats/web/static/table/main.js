@@ -15,7 +15,10 @@ const reviewing = new Channel("table/review", byId("review-status"), "Going over
 const board = new Board(byId("board"), { onTry, onLay: lay });
 let play, scene, form;
 
-const request = ({ game, settings, deal, stack, moves }) => ({ game, settings, deal, stack, moves });
+function request({ game, settings, deal, stack, moves, resigned }) {
+  return { game, settings, deal, stack, moves, resigned };
+}
+
 const nextDeal = () => (play.deal === null ? null : randomDeal());
 
 /** Go on to a game, if the server accepts it. */
@@ -31,6 +34,7 @@ async function sit(wanted, onRefusal) {
   for (const id of ["chances", "review", "verdict", "summary"]) fill(byId(id));
   byId("review-section").hidden = true;
   byId("undo").disabled = !play.steps.length;
+  byId("resign").disabled = !play.moves.length;
   drawPanel(scene, (tile) => add("stack", tile));
   board.show(scene);
   showRecord(play, tally(play));
@@ -54,6 +58,7 @@ function lay() {
 
 function undo() {
   const list = play.steps.at(-1);
+  if (play.resigned) return sit({ ...play, resigned: false, helped: true });
   if (!list) return;
   // In a real deal it mends a slip of the finger. Otherwise the player has seen what comes next.
   const helped = play.helped || play.deal !== null || play.wasOver;
@@ -115,6 +120,7 @@ const CLICKS = {
   undo,
   turn: () => board.turn(),
   ask: askForChances,
+  resign: () => sit({ ...play, resigned: true }),
   deal: () => sit(newPlay(play, randomDeal())),
   follow: () => sit(newPlay(play, null)),
   another: () => sit(newPlay(play, nextDeal())),
