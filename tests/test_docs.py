@@ -47,7 +47,7 @@ def test_the_examples_run(page, here, monkeypatch):
             exec(code, names)
         for line in code.replace("\\\n", "").splitlines() if kind == "sh" else ():
             words = shlex.split(line, comments=True)
-            if words[:1] == ["simstats"]:
+            if words[:1] == ["simstats"] and words[1] != "serve":  # that one never ends
                 result = cli(*words[1:], *["--games", 40] * (words[1] in PLAYING))
                 assert result.exit_code == 0, f"{line}\n{result.output}"
 

@@ -6,14 +6,13 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 
 from simstats.judging.scorecard import Scorecard
-from simstats.judging.wording import exploit_sentence, headline
+from simstats.judging.wording import STATUS_WORDS, exploit_sentence, headline
 from simstats.stats.intervals import Estimate
 from simstats.stats.wording import counted, value_and_interval
 from simstats.studies.evaluation import Evaluation
 from simstats.web.jobs import Answer
 
 DISTRIBUTIONS = ("winner_score", "margin", "turns")
-BADGES = {"moves": "moves with better play", "undecided": "too soon to tell"}
 BINS, TICKS = 24, 4
 TAIL = 0.002  # the share of games at each end that is gathered into the outermost bin
 
@@ -69,13 +68,12 @@ def _aspect(aspect: str, card: Scorecard, measures: dict[str, Answer]) -> Answer
     measure, is_rate = measures[verdict.measure], card.metrics[verdict.measure].rate
     estimates = [rung[side] for rung in measure["rungs"] for side in rung.keys() - {"name"}]
     ends = [each[end] for each in estimates for end in ("low", "high")]
-    is_open = card.is_finished and verdict.status == "undecided"
     return measure | {
         "aspect": aspect,
         "label": measure["label"].lower(),
         "verdict": verdict.band and verdict.band.name,
         "status": verdict.status,
-        "badge": "needs more matches" if is_open else BADGES.get(verdict.status, verdict.status),
+        "badge": STATUS_WORDS[verdict.status],
         "leading": verdict.rung,
         "ticks": _ticks(min(ends), max(ends), is_rate),
     }

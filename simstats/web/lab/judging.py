@@ -15,6 +15,7 @@ from simstats.inputs.values import setting_text
 from simstats.judging.presentation import exhibit_of_cards
 from simstats.judging.scorecard import Scorecard, Terms
 from simstats.simulation.shell import shell_line
+from simstats.stats.prose import listed
 from simstats.studies.evaluation import Evaluator
 from simstats.studies.factors import Variant
 from simstats.tuning.rule_file import rule_file_text
@@ -45,11 +46,10 @@ def judge(lab: Lab, job: Job) -> Iterator[Answer]:
 def report(lab: Lab, job: Job) -> Iterator[Answer]:
     """The report that `judge` would write of the baseline and the changed rules."""
     trial = lab.read()
-    cards = _cards(trial, job)
+    cards = _cards(trial, job)[::-1]
     deque(_sharpen(cards), maxlen=0)
-    result = answer_with(
-        f"Scorecard of {GAME.name}", exhibit_of_cards(cards[::-1]), None, _command(trial)
-    )
+    title = f"{GAME.name}: {listed([card.label for card in cards])} judged"
+    result = answer_with(title, exhibit_of_cards(cards), None, _command(trial))
     with tempfile.TemporaryDirectory() as folder:
         page = result.save(Path(folder, "report")).read_text("utf-8")
     yield {"name": f"{_file_stem(trial)}.html", "text": page}
