@@ -83,9 +83,7 @@ def _print(result: Result, tables: int | None, in_full: bool) -> None:
         for exhibit in section.exhibit.with_parts():
             whole.extend(exhibit)
         whole.tables += [each for each in whole.appendix if isinstance(each, Table)]
-        shown = (
-            whole if in_full else replace(section.exhibit, tables=section.exhibit.tables[:tables])
-        )
+        shown = whole if in_full else _in_brief(section.exhibit, tables, len(result._sections) > 1)
         is_cut |= len(shown.tables) < len(whole.tables) or shown.findings != whole.findings
         for finding in shown.findings:
             say(finding)
@@ -95,6 +93,13 @@ def _print(result: Result, tables: int | None, in_full: bool) -> None:
             say(note, style="dim")
     if is_cut:
         say("--all prints the rest.", style="dim")
+
+
+def _in_brief(exhibit: Exhibit, tables: int | None, is_one_of_several: bool) -> Exhibit:
+    """What a terminal gets of a section unless all is asked for."""
+    if is_one_of_several and tables == 0:
+        return Exhibit(exhibit.findings[:1], notes=exhibit.notes)
+    return replace(exhibit, tables=exhibit.tables[:tables])
 
 
 def _print_table(console: Console, table: Table) -> None:

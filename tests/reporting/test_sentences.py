@@ -138,7 +138,8 @@ def test_two_swept_values_get_a_heat_map_and_the_one_that_counts():
         swept="out_bonus",
     )
     assert made.exhibit.findings[0] == (
-        "A match takes 100 turns at the least and 205 at the most, depending mostly on target."
+        "A match takes 100 turns at the least and 205 at the most, "
+        "rising with target, which matters most."
     )
     assert made.exhibit.terms["target"] == "The score that ends the match."
     (image,) = made.exhibit.plots[0].draw().axes[0].images

@@ -72,6 +72,7 @@ TOURNAMENT = Command(
         *flags.MACHINE,
         flags.CASES_FOLDER,
     ],
+    tables=lambda given: 1,
     default_out=lambda given: AUTOMATIC,
 )
 

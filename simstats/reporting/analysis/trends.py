@@ -3,6 +3,7 @@
 import math
 import statistics
 from collections.abc import Sequence
+from itertools import pairwise
 
 from simstats.reporting.analysis.cases import Case
 from simstats.reporting.analysis.changes import Change
@@ -67,11 +68,25 @@ def stronger_factor(cases: Sequence[Case], names: Sequence[str], metric: str) ->
     """Of two swept things, the one that moves a metric over twice as far as the other, if any."""
 
     def reach_of(name: str) -> float:
-        means: dict[str, list[float]] = {}
-        for case in cases:
-            means.setdefault(str(case.swept[name]), []).append(case.estimate(metric).mean)
-        averages = list(map(statistics.fmean, means.values()))
+        averages = _averages(cases, name, metric)
         return max(averages) - min(averages)
 
     weaker, stronger = sorted(names, key=reach_of)
     return stronger if reach_of(stronger) > 2 * reach_of(weaker) else ""
+
+
+def direction(cases: Sequence[Case], name: str, metric: str) -> str:
+    """Whether a metric is "rising" or "falling" with every step up of a swept number, if either."""
+    if not all(type(case.swept[name]) in (int, float) for case in cases):
+        return ""
+    averages = _averages(sorted(cases, key=lambda case: case.swept[name]), name, metric)
+    steps = {after > before for before, after in pairwise(averages)}
+    return "" if len(steps) > 1 else "rising" if steps.pop() else "falling"
+
+
+def _averages(cases: Sequence[Case], name: str, metric: str) -> list[float]:
+    """A metric at each value of one swept thing, averaged over the values of the other."""
+    means: dict[str, list[float]] = {}
+    for case in cases:
+        means.setdefault(str(case.swept[name]), []).append(case.estimate(metric).mean)
+    return list(map(statistics.fmean, means.values()))

@@ -65,16 +65,15 @@ def panels(
 
 def label_ends(axes: Axes, ends: Sequence[tuple[float, str, str]]) -> None:
     """Name curves at the right edge, each given as (height, name, colour), moved apart to fit."""
-    low, high = axes.get_ylim()
-    ordered = sorted(ends)
-    places = [(value - low) / (high - low) for value, _, _ in ordered]
+    axes.autoscale_view()
+    ordered, to_share = sorted(ends), axes.transScale + axes.transLimits
+    places = [to_share.transform((1, value))[1] for value, _, _ in ordered]
     gap = min(0.075 * max(name.count("\n") + 1 for _, name, _ in ends) + 0.02, 1 / len(ends))
     for index in range(1, len(places)):
         places[index] = max(places[index], places[index - 1] + gap)
     for index, (_, name, colour) in enumerate(ordered):
         place = min(places[index], 1 - gap * (len(ends) - 1 - index))
-        edge, height = axes.get_yaxis_transform(), low + place * (high - low)
-        axes.text(1.02, height, name, color=colour, va="center", size=9, transform=edge)
+        axes.text(1.02, place, name, color=colour, va="center", size=9, transform=axes.transAxes)
 
 
 def legend_height(labels: Sequence[str]) -> float:

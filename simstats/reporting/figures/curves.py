@@ -10,6 +10,7 @@ import numpy as np
 from simstats.reporting.figures.axes import (
     EVEN_LINE,
     MARKERS,
+    Picture,
     add_legend,
     fitted,
     format_axis,
@@ -20,9 +21,10 @@ from simstats.reporting.figures.axes import (
 )
 from simstats.reporting.figures.estimates import Panel
 from simstats.stats.intervals import Estimate
-from simstats.style import BLUE, PALETTE, is_narrow, new_figure
+from simstats.style import BLUE, GREY, PALETTE, is_narrow, new_figure
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 
@@ -32,15 +34,23 @@ def curves(
     shown: Sequence[Panel],
     *,
     joined: bool = True,
+    log: bool = False,
+    usual: tuple[str, float] | None = None,
+    picture: Picture | None = None,
 ) -> Figure:
-    """A panel for each metric. `places` has each case's series and its place along the axis."""
+    """A panel for each metric. `places` has each case's series and its place along the axis.
+
+    `usual` names a place to mark, such as the value in the printed rules.
+    """
     names = list(dict.fromkeys(name for name, _ in places))
     in_legend = names if len(names) > len(PALETTE) or not joined else []
-    is_wide = len(shown) == 1 and not is_narrow()
+    is_wide = len(shown) == 1 and picture is None and not is_narrow()
     height, extra = 3.2 if len(shown) == 1 else 2.4, legend_height(in_legend)
-    figure, grid = panels(len(shown), 2 if names[1:] else 3, height, extra=extra)
+    figure, grid = panels(len(shown), 2 if names[1:] else 3, height, extra=extra, picture=picture)
     for axes, panel in zip(grid, shown, strict=True):
         handles, ends = [], []
+        on_log = log and all(each.mean > 0 for each in panel.estimates if each)
+        axes.set_yscale("log" if on_log else "linear")
         for index, name in enumerate(names):
             points = sorted(
                 (place, each.mean, each.low, each.high)
@@ -62,6 +72,8 @@ def curves(
         for even in {round(each, 2) for each in panel.evens}:
             axes.axhline(even, **EVEN_LINE)
             ends.append((even, "even", EVEN_LINE["color"]))
+        if usual:
+            _mark(axes, *usual)
         if ends:
             label_ends(axes, ends)
         format_axis(axes.yaxis, rate=panel.rate)
@@ -69,9 +81,27 @@ def curves(
         if all(place == int(place) for _, place in places):
             axes.locator_params(axis="x", integer=True)
         axes.set_xlabel(fitted(axis_label, 70 if is_wide else 26))
-        axes.set_title(fitted(panel.title, 70 if is_wide else 24))
+        axes.set_title(fitted(panel.title + " (log scale)" * on_log, 70 if is_wide else 24))
     add_legend(figure, handles, in_legend)
     return figure
+
+
+def _mark(axes: Axes, name: str, place: float) -> None:
+    axes.axvline(place, color=GREY, linewidth=1, zorder=1)
+    axes.set_ymargin(0.18)
+    axes.autoscale_view()
+    is_on_the_left = place < np.mean(axes.get_xlim())
+    axes.annotate(
+        name,
+        (place, 1),
+        (3 if is_on_the_left else -3, 0),
+        xycoords=("data", "axes fraction"),
+        textcoords="offset points",
+        ha="left" if is_on_the_left else "right",
+        va="top",
+        size=8.5,
+        color=GREY,
+    )
 
 
 def convergence(title: str, rate: bool, path: Mapping[int, Estimate]) -> Figure:

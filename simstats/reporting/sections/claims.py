@@ -10,6 +10,7 @@ from simstats.reporting.analysis.changes import Change, like_groups
 from simstats.reporting.analysis.measures import Measure
 from simstats.reporting.analysis.trends import (
     curves_of,
+    direction,
     grid_of,
     is_above,
     stronger_factor,
@@ -152,8 +153,16 @@ class _Topic:
         lowest, *_, highest = sorted(self.cases, key=lambda case: case.estimate(name).mean)
         low, high = self._phrases([lowest, highest], apart=True)
         stronger = stronger_factor(self.cases, names, name)
-        cause = f"mostly on {stronger}" if stronger else f"on both {listed(names)}"
-        return f"{self._opening(low)} at the least and {high} at the most, depending {cause}"
+        span = f"{self._opening(low)} at the least and {high} at the most"
+        if not stronger:
+            return f"{span}, depending on both {listed(names)}"
+        way = direction(self.cases, stronger, name)
+        cause = (
+            f"{way} with {stronger}, which matters most"
+            if way
+            else f"depending mostly on {stronger}"
+        )
+        return f"{span}, {cause}"
 
     def _no_difference(self) -> str:
         (value,) = self._phrases([self.changes[0].baseline])

@@ -14,6 +14,7 @@ from simstats.reporting.sections.changes import changes_table, pairing_tables
 from simstats.reporting.sections.claims import claims
 from simstats.reporting.sections.equal_length import skill_at_equal_length
 from simstats.reporting.sections.overview import decided_by_rules, overview_plots
+from simstats.reporting.sections.phrases import game_in_words
 from simstats.reporting.sections.spreads import describe_spreads
 from simstats.simulation.setup import setting_text
 from simstats.stats.prose import listed
@@ -75,7 +76,7 @@ class Comparison:
         return [each for each in ranked if each in [ranked[0], *[*always, *others][:most]]]
 
     def _question(self) -> str:
-        game, swept = self.cases[0].game, self.cases[0].swept
+        game, swept = game_in_words(self.cases[0]), self.cases[0].swept
         pieces = (case.label.split(", ") for case in self.cases)
         unswept = (
             ", ".join(p for p in each if p.partition("=")[0] not in swept) for each in pieces

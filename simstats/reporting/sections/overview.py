@@ -13,8 +13,10 @@ from simstats.reporting.analysis.examples import Example, decided_game, first_ga
 from simstats.reporting.analysis.measures import Measure
 from simstats.reporting.analysis.trends import grid_of
 from simstats.reporting.figures import curves, estimates, playthroughs
+from simstats.reporting.figures.axes import Picture
 from simstats.reporting.sections.phrases import share_of, value_phrases, with_noun
 from simstats.reporting.sections.provenance import replay_note
+from simstats.simulation.setup import changed_options
 from simstats.stats.prose import rounded, sentence
 from simstats.stats.wording import counted, in_words
 
@@ -51,10 +53,21 @@ def overview_plots(
     measures = measures[:MOST_PANELS]
     plots = [_heat_map(cases, measures[0], *grid)] if (grid := grid_of(cases)) else []
     is_like = len({(case.series, case.seats) for case in cases}) == len({c.series for c in cases})
+    picture, log = _a_win(cases, measures) if illustrated else None, how.scale == "log"
     if how.swept and is_like and all(case.position is not None for case in cases):
-        return [*plots, _curves(cases, measures, how.swept)]
+        return [*plots, _curves(cases, measures, how.swept, log, picture)]
     ordered = [case for group in like_groups(cases) for case in group]
-    return [*plots, _scorecard(ordered, measures, changes, how.scale == "log", illustrated)]
+    return [*plots, _scorecard(ordered, measures, changes, log, picture)]
+
+
+def _a_win(cases: Sequence[Case], measures: Sequence[Measure]) -> Picture | None:
+    """The first game that was won, to stand beside a chart of how often that happens."""
+    if [each.aspect for each in measures] != ["success"]:
+        return None
+    wins = (first_game(case, won=True) for case in cases if isinstance(case, Sampled))
+    if (won := next(filter(None, wins), None)) is None:
+        return None
+    return partial(playthroughs.draw_game, lambda: won.playthrough, f"A won {measures[0].noun[0]}")
 
 
 def _scorecard(
@@ -62,7 +75,7 @@ def _scorecard(
     measures: Sequence[Measure],
     changes: Sequence[Change],
     log: bool,
-    illustrated: bool,
+    picture: Picture | None,
 ) -> Plot:
     panels = [panel(measure, cases) for measure in measures]
     baselines = {cases.index(each.baseline) for each in changes}
@@ -71,27 +84,39 @@ def _scorecard(
     caption += " Open diamonds are exact." * any(isinstance(case, Exact) for case in cases)
     if any(each and each.high and not each.mean for p in panels if p.rate for each in p.estimates):
         caption += " An arrow is an upper limit where none was seen."
-    picture = None
-    if illustrated and [each.aspect for each in measures] == ["success"]:
-        wins = (first_game(case, won=True) for case in cases if isinstance(case, Sampled))
-        if won := next(filter(None, wins), None):
-            title = f"A won {measures[0].noun[0]}"
-            picture = partial(playthroughs.draw_game, lambda: won.playthrough, title)
     labels = [case.label for case in cases]
     draw = partial(estimates.dots, labels, panels, log=log, baselines=baselines, picture=picture)
     title = f"{panels[0].title} by case" if len(panels) == 1 else "Scorecard"
     return Plot(title, caption, draw, reflows=True)
 
 
-def _curves(cases: Sequence[Case], measures: Sequence[Measure], swept: str) -> Plot:
+def _curves(
+    cases: Sequence[Case],
+    measures: Sequence[Measure],
+    swept: str,
+    log: bool,
+    picture: Picture | None,
+) -> Plot:
     panels = [panel(measure, cases) for measure in measures]
     places = [(case.series, case.position or 0) for case in cases]
     subject = panels[0].title if len(panels) == 1 else "Results"
     is_exact = all(isinstance(case, Exact) for case in cases)
     caption = "Exact values." if is_exact else "Means with 95% bands."
-    return Plot(
-        f"{subject} by {swept}", caption, partial(curves.curves, swept, places, panels), True
-    )
+    usual = _edition_value(cases, swept)
+    draw = partial(curves.curves, swept, places, panels, log=log, usual=usual, picture=picture)
+    return Plot(f"{subject} by {swept}", caption, draw, reflows=True)
+
+
+def _edition_value(cases: Sequence[Case], swept: str) -> tuple[str, float] | None:
+    """The cases' one edition and the place of its own value, if that is among those swept."""
+    played = [case for case in cases if isinstance(case, Sampled)]
+    if len({case.manifest.edition for case in played}) != 1:
+        return None
+    for case in played:
+        manifest = case.manifest
+        if manifest.edition and swept in manifest.rules.keys() - changed_options(manifest):
+            return manifest.edition, case.position or 0
+    return None
 
 
 def _heat_map(cases: Sequence[Case], measure: Measure, down: str, across: str) -> Plot:
@@ -141,7 +166,8 @@ def decided_by_rules(changes: Sequence[Change]) -> list[Exhibit]:
     one = change.measure.noun[0]
     games = {change.baseline.label: found.before, change.case.label: found.after}
     share = share_of(rounded(found.share, rate=True), change.measure.noun)
-    finding = f"on the same deals, {share} end differently with {change.case.label}"
+    finding = f"with {change.case.label}, {share} end differently"
+    finding += " from the same deal" * (one != "deal")
     caption = (
         f"It is among the most ordinary of the {in_words(found.share, rate=True)} with another "
         f"outcome in {counted(found.deals, 'deal')}. Where the rules change a move, chance does "

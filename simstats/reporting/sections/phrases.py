@@ -36,6 +36,11 @@ def share_of(phrase: str, noun: tuple[str, str]) -> str:
     return f"{phrase} {'of ' * phrase.endswith('%')}{many}"
 
 
+def game_in_words(case: Case) -> str:
+    """A game's name as a sentence has it: "loop patience"."""
+    return case.game.replace("-", " ")
+
+
 def even_share(case: Case) -> str:
     return f"{case.even:.0%}"
 

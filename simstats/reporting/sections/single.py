@@ -10,7 +10,7 @@ from simstats.reporting.analysis.cases import Sampled, glossary, lower_first
 from simstats.reporting.analysis.measures import Measure, worth_telling
 from simstats.reporting.figures import curves, distributions, estimates
 from simstats.reporting.sections.overview import won_and_lost
-from simstats.reporting.sections.phrases import even_share, value_phrases, with_noun
+from simstats.reporting.sections.phrases import even_share, game_in_words, value_phrases, with_noun
 from simstats.reporting.sections.spreads import describe_spreads
 from simstats.stats.prose import sentence
 from simstats.stats.wording import number, value_and_interval
@@ -40,7 +40,7 @@ def describe_case(case: Sampled, shown: Sequence[Measure], *, is_chosen: bool) -
             _metrics_table("Main metrics", case, told[:MOST_ROWS]),
             _metrics_table("Metrics", case, _without_repeats(case)),
         ],
-        question=question.format(who=who, game=case.game),
+        question=question.format(who=who, game=game_in_words(case)),
         appendix=[_convergence_plot(case)],
     )
     exhibit.extend(describe_spreads([case], told, shown))

@@ -11,6 +11,7 @@ from simstats.exhibits import Exhibit, Plot, Table
 from simstats.reporting.analysis.cases import Sampled, metrics_frame
 from simstats.reporting.analysis.differences import by_deal
 from simstats.reporting.figures import estimates
+from simstats.reporting.sections.phrases import game_in_words
 from simstats.stats.intervals import Estimate
 from simstats.stats.prose import rounded, sentence
 from simstats.stats.ratings import ratings
@@ -52,7 +53,7 @@ def describe_tournament(cases: Sequence[Sampled]) -> Exhibit:
     in_short = [f"{name} {rounded(rated[name], rate=False)}" for name in ranked]
     grid = estimates.Grid("Games won", True, ("Policy", ranked), ("Opponent", ranked), wins, 0.5)
     return Exhibit(
-        question=f"Which policy is strongest at {cases[0].game}?",
+        question=f"Which policy is strongest at {game_in_words(cases[0])}?",
         findings=[
             _verdict(ranked, wins, cases[0].metrics[SIDES[0]].noun[1]),
             sentence(f"ratings, strongest first: {', '.join(in_short)}"),

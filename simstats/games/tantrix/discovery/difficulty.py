@@ -12,6 +12,7 @@ from simstats.games.tantrix.discovery.present import SAME_LAYOUT, draw_gallery, 
 from simstats.games.tantrix.discovery.puzzles import Puzzle
 from simstats.games.tantrix.discovery.solve import solve_puzzle
 from simstats.stats.distributions import Histogram, quantile_estimate
+from simstats.stats.prose import rounded
 from simstats.stats.wording import in_words
 
 HEADINGS = ["Puzzle", "Policy", "Solutions", "Median tries", "Searches", "Seed"]
@@ -26,17 +27,20 @@ def difficulty(samples: Sequence[Sample]) -> Exhibit:
     """The analysis that sets each puzzle's number of solutions beside its median tries."""
     if any("tries" not in sample.rows for sample in samples):
         raise InputError("The analysis 'difficulty' needs cases of discovery only.")
-    shown, exact, panels = [], [], []
+    shown, exact, panels, medians = [], [], [], []
     for sample in samples:
         solution, tries = solve_puzzle(Puzzle.of(sample.rules), show=1), sample.rows["tries"]
         median = quantile_estimate(Histogram.of(tries.to_numpy()), 0.5, len(tries))
         case, count = (str(Puzzle.of(sample.rules)), sample.policies[0]), solution["solutions"]
         words = f"{count:,}", in_words(median, rate=False), f"{len(tries):,}"
+        medians.append(median)
         shown.append((*case, *words, sample.seed))
         exact.append((*case, count, median.mean, median.low, median.high, len(tries), sample.seed))
         panels.append(panel_for(solution, f"median {median.mean:,.0f} tries"))
     numbers = pd.DataFrame(exact, columns=COLUMNS)
-    puzzle, _, solutions, median_tries, *_ = shown[numbers["median"].argmax()]
+    hardest = int(numbers["median"].argmax())
+    puzzle, _, solutions, *_ = shown[hardest]
+    median_tries = rounded(medians[hardest], rate=False)
     finding = (
         f"The highest median is {median_tries} tries, for a puzzle with {solutions} solutions: "
         f"{puzzle}."

@@ -18,8 +18,9 @@ from simstats.games.tantrix.flower.rules import deal_hand
 from simstats.kernel.jit import kernel
 from simstats.kernel.records import Array
 from simstats.stats.intervals import ALPHA, Estimate, Moments, critical_value, rate_estimate
+from simstats.stats.prose import rounded
 from simstats.stats.wording import in_words
-from simstats.style import new_figure
+from simstats.style import INK, new_figure
 
 JACKKNIFE_GROUPS = 50
 FEWEST_RACES = 2000  # with fewer, too few deals come up twice
@@ -109,8 +110,9 @@ def _compare(cases: Sequence[Races]) -> Exhibit:
         richer = rate_estimate(Moments.of((case.won == (case.edge > 0))[case.edge != 0]))
         words = [in_words(each, rate=True) for each in (share, richer)]
         findings.append(
-            f"{case.label}: the deal accounts for {words[0]} of the variance in who wins, "
-            f"and the hand with more solutions wins {words[1]} of the races between unequal hands."
+            f"With {case.label}, the deal accounts for {rounded(share, rate=True)} of "
+            "the variance in who wins, and the hand with more solutions wins "
+            f"{rounded(richer, rate=True)} of races."
         )
         shown.append([case.label, *words, f"{len(case.won):,}", case.seed])
         exact.append([case.label, *astuple(share), *astuple(richer), len(case.won), case.seed])
@@ -123,8 +125,11 @@ def _compare(cases: Sequence[Races]) -> Exhibit:
         pd.DataFrame(exact, columns=["case", *names, "races", "seed"]),
         METHOD,
     )
-    caption = f"Deals in bins of {BIN_WIDTH} solutions, with 95% intervals."
-    return Exhibit(findings, [Plot("The better hand", caption, partial(_draw, cases))], [table])
+    caption = (
+        f"Deals in bins of {BIN_WIDTH} solutions, with 95% intervals. The dotted line is even."
+    )
+    plot = Plot("The better hand", caption, partial(_draw, cases), reflows=True)
+    return Exhibit(findings, [plot], [table])
 
 
 def _draw(cases: Sequence[Races]) -> Figure:
@@ -136,10 +141,12 @@ def _draw(cases: Sequence[Races]) -> Figure:
         estimates = [rate_estimate(Moments.of(case.won[each])) for each in members]
         rate, _, low, high = np.transpose([astuple(each) for each in estimates])
         edges = [case.edge[each].mean() for each in members]
-        axes.errorbar(
-            edges, rate, [rate - low, high - rate], marker="o", markersize=4, label=case.label
+        bars = axes.errorbar(edges, rate, [rate - low, high - rate], marker="o", markersize=4)
+        colour = bars.lines[0].get_color()
+        axes.annotate(
+            case.label, (edges[-1], rate[-1]), (6, 0), textcoords="offset points", color=colour
         )
-    axes.set(xlabel="Solutions of seat 0's hand, less those of seat 1's", ylabel="Seat 0 wins")
+    axes.axhline(0.5, color=INK, linestyle=(0, (2, 2)), linewidth=1.1)
+    axes.set(xlabel="Solutions of seat 0's hand,\nless those of seat 1's", ylabel="Seat 0 wins")
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    axes.legend()
     return figure
