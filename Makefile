@@ -6,9 +6,7 @@ LOGS ?= out/studies
 .PHONY: demo serve test lint oldest bounds api benchmark reports solved $(STUDIES)
 
 demo: .venv/installed
-	$(BIN)/simstats run line-patience --games 1M --out out/demo/patience
-	$(BIN)/simstats run triominos --games 1M --out out/demo/triominos
-	$(BIN)/simstats report out/demo/patience out/demo/triominos --out out/demo/report
+	$(BIN)/simstats study experiments/demo/study.toml --out out/demo
 
 serve: .venv/installed-web
 	$(BIN)/simstats serve $(ARGS)

@@ -99,16 +99,16 @@ def test_player_counts_alone_are_each_set_against_their_own_even_share():
         (
             [120, 150, 130, 100],
             "There is a peak near bridge_bonus=10, where a match takes 150 turns, against 120 at "
-            "bridge_bonus=0 and 100 at bridge_bonus=30.",
+            "0 and 100 at 30.",
         ),
         (
             [120, 110, 100, 140],
             "There is a low point near bridge_bonus=20, where a match takes 100 turns, against 120 "
-            "at bridge_bonus=0 and 140 at bridge_bonus=30.",
+            "at 0 and 140 at 30.",
         ),
         (
             [150, 130, 120, 120],
-            "A match takes 150 turns at bridge_bonus=0, falling to 120 at bridge_bonus=30.",
+            "A match takes 150 turns at bridge_bonus=0, falling to 120 at 30.",
         ),
     ],
 )
@@ -218,3 +218,29 @@ def test_comebacks_are_told_by_the_measure_that_needs_no_target():
     assert "comes from behind in the second half in 40% of matches, down from 48%" in told
     assert "half the target" not in told
     assert "half the target" in findings(long, short, metrics=["comeback"])[0]
+
+
+def test_a_sweep_marks_the_editions_own_value_if_it_was_swept():
+    def marks(*bonuses):
+        made = sweep("turns", {bonus: around(100 + bonus) for bonus in bonuses})
+        (axes,) = made.exhibit.plots[0].draw().axes
+        return [(text.get_text(), text.xy[0]) for text in axes.texts]
+
+    assert (marks(0, 40, 80), marks(0, 30, 80)) == ([("swedish", 40)], [])
+
+
+def test_a_grid_names_a_direction_only_if_every_step_goes_that_way():
+    def ending(*turns):
+        cases = (
+            case(
+                f"target={target}, out_bonus={bonus}",
+                swept={"target": target, "out_bonus": bonus},
+                turns=around(mean),
+            )
+            for target, mean in zip((300, 100, 200), turns, strict=True)
+            for bonus in (0, 5)
+        )
+        return section(*cases, swept="out_bonus").exhibit.findings[0].partition("most, ")[2]
+
+    assert ending(50, 90, 70) == "falling with target, which matters most."
+    assert ending(50, 70, 90) == "depending mostly on target."

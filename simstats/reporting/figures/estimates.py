@@ -20,7 +20,7 @@ from simstats.reporting.figures.axes import (
     row_height,
 )
 from simstats.stats.intervals import Estimate
-from simstats.stats.prose import rounded
+from simstats.stats.prose import rounded, side_by_side
 from simstats.style import BLUE, FAINT, GREY, INK, PALETTE, is_narrow, new_figure
 
 if TYPE_CHECKING:
@@ -164,10 +164,11 @@ def heat_map(grid: Grid) -> Figure:
     colours = "Blues" if grid.even is None else "RdBu"
     image = axes.imshow(values, colours, vmin=middle - reach, vmax=middle + reach, aspect="auto")
     has_room = len(columns) <= (6 if is_narrow() else 12) and len(rows) <= 25
-    for (row, column), estimate in grid.cells.items() if has_room else ():
+    texts = side_by_side(list(grid.cells.values()), rate=grid.rate) if has_room else []
+    for ((row, column), estimate), text in zip(grid.cells.items(), texts, strict=has_room):
         shade = (estimate.mean - middle) / reach
         is_dark = shade > 0.25 if grid.even is None else abs(shade) > 0.6
-        text, colour = rounded(estimate, rate=grid.rate), "white" if is_dark else INK
+        colour = "white" if is_dark else INK
         axes.text(column, row, text, ha="center", va="center", color=colour, size=9)
     scale = figure.colorbar(image, aspect=12).ax
     format_axis(scale.yaxis, rate=grid.rate, ticks=4)

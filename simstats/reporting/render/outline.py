@@ -1,5 +1,6 @@
 """The order of a report: its answer first, then one block for each question, then the appendix."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -8,6 +9,7 @@ from simstats.reporting.sections.section import Section
 
 ANSWER_SENTENCES = 2
 LONGEST_HEADING = 28  # words
+SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[A-Z])")
 
 
 @dataclass
@@ -38,11 +40,12 @@ def outline(sections: Sequence[Section], answer: str = "") -> list[Block]:
     blocks: list[Block] = []
     for section in sections:
         exhibit = section.exhibit
-        findings = [answer] * bool(answer and not blocks) + exhibit.findings
+        own = SENTENCE_END.split(answer) if answer and not blocks else []
+        findings = own + exhibit.findings
         if blocks:
             told = int(bool(findings) and len(findings[0].split()) <= LONGEST_HEADING)
         else:
-            told = 1 if answer else ANSWER_SENTENCES
+            told = len(own) or ANSWER_SENTENCES
         explained = {term for block in blocks for term in block.terms.items()}
         blocks.append(
             Block(

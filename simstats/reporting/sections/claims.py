@@ -1,6 +1,7 @@
 """Sentences about several cases, the one that matters most first."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -185,6 +186,7 @@ class _Topic:
         """A curve's peak or low point, or else its rise or fall, if any of them is clear."""
         name, labels = self.measure.name, short_labels(curve)
         first, last = curve[0], curve[-1]
+        bare = {label: re.sub(r"^[^=,]*=", "", text) for label, text in labels.items()}
         is_alone = len(curve) == len(self.cases)
         series = "" if is_alone else f"with {first.series}, "
         if turn := turning_point(curve, name, self.changes):
@@ -192,14 +194,14 @@ class _Topic:
             top, start, end = self._phrases([turn, first, last], apart=True)
             return (
                 f"{series}there is a {kind} near {labels[turn.label]}, where {self._opening(top)}, "
-                f"against {start} at {labels[first.label]} and {end} at {labels[last.label]}"
+                f"against {start} at {bare[first.label]} and {end} at {bare[last.label]}"
             )
         for way, ends in (("rising", (last, first)), ("falling", (first, last))):
             if is_above(*ends, name, self.changes):
                 start, end = self._phrases([first, last], apart=True)
                 return (
                     f"{series}{self._opening(start)} at {labels[first.label]}, {way} to {end} at "
-                    f"{labels[last.label]}"
+                    f"{bare[last.label]}"
                 )
         return ""
 

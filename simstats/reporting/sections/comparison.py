@@ -40,7 +40,8 @@ class Comparison:
         candidates = self.shown if is_chosen else worth_telling(self.shown)
         ranked = by_importance(candidates, self.cases, self.changes)
         core = scorecard_measures(candidates) or ranked[: MOST_TOLD - 1]
-        drawn = ranked if is_chosen else ([ranked[0]] * (ranked[0] not in core) + core)[:MOST_TOLD]
+        usual = ([ranked[0]] * (ranked[0] not in core) + core)[:MOST_TOLD]
+        drawn = self.shown if is_chosen else usual
         told = ranked[:MOST_TOLD] if is_chosen else self._told(ranked, core[:ALWAYS_TOLD])
         in_order = sorted(drawn, key=ranked.index) if self.how.swept else drawn
         exhibit = Exhibit(
@@ -99,7 +100,7 @@ class Comparison:
                 if value != baseline.manifest.rules.get(name) and not isinstance(value, dict)
             ]
             if 0 < len(changed) <= MOST_OPTIONS_NAMED and case.game == baseline.game:
-                terms[case.label] = f"As {baseline.label}, but with {listed(changed)}."
+                terms[case.label] = f"Sets {listed(changed)}."
         return {label: text for label, text in terms.items() if "=" not in label}
 
     def _table(self, title: str, measures: Sequence[Measure]) -> Table:

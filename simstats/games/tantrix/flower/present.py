@@ -42,8 +42,11 @@ def _one_hand(solution: Mapping[str, Any]) -> Exhibit:
 def _all_hands(solution: Mapping[str, Any]) -> Exhibit:
     hands = pd.DataFrame(solution["by_hand"].items(), columns=["hand", "solutions"])
     hands = hands.sort_values("solutions", ascending=False, kind="stable", ignore_index=True)
+    some = (
+        "All" if solution["solvable"] == solution["hands"] else f"{solution['solvable']:,} of the"
+    )
     findings = [
-        f"{solution['solvable']:,} of the {solution['hands']:,} hands make a flower, "
+        f"{some} {solution['hands']:,} hands make a flower, "
         f"in {solution['solutions']:,} ways in all."
     ]
     for end in ("easiest", "hardest"):
