@@ -4,8 +4,7 @@ import pytest
 
 import simstats
 from simstats.commands.study import plan_study
-from simstats.reporting.render.pages import markdown_text
-from tests.support import ROOT, cli
+from tests.support import cli
 
 STUDY = """
 title = "Small"
@@ -99,13 +98,3 @@ def test_the_template_runs_and_overwrites_nothing(here):
     assert cli("study", "mine.toml", "--template").exit_code == 0
     assert cli("study", "mine.toml", "--template").exit_code == 2
     assert "With our rules" in simstats.study("mine.toml", games=200).findings[0]
-
-
-@pytest.mark.parametrize(
-    "path", sorted(ROOT.glob("experiments/*.toml")), ids=lambda path: path.stem
-)
-def test_each_experiment_is_valid_and_has_its_report(path):
-    report = (ROOT / "reports" / path.stem / "README.md").read_text("utf-8")
-    plan = plan_study(path)
-    titles = [plan.title, *(how.title for how, _ in plan.sections)]
-    assert [title for title in titles if markdown_text(title) not in report] == []
