@@ -24,5 +24,5 @@ def clean_finish(event: ScoringEvent, bonus: int = 50) -> int:
 @compiled
 def leader_pays(event: ScoringEvent, times: int = 2) -> int:
     """Whoever has the highest total, alone or not, pays double for drawing."""
-    is_leading = event.kind == DRAW and event.scores[event.seat] == event.scores.max()
+    is_leading = event.kind == DRAW and event.scores[event.seat] == max(event.scores)
     return event.points * times if is_leading else event.points
