@@ -6,24 +6,26 @@ from pathlib import Path
 
 import numba
 
-from experiments.benchmark.sections import SECTIONS, Settings
+from experiments.benchmark.measuring import Settings
+from experiments.benchmark.rivals import FIRST_RELEASE
+from experiments.benchmark.sections import SECTIONS
 from simstats.simulation.workers.threads import core_count
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Measure speed and memory, as Markdown tables.")
-    yardstick = 'a program that takes a number of games and prints {"games_per_second": N}'
+    yardstick = 'a yardstick that takes a number of games and prints {"games_per_second": N}'
     parser.add_argument("--patience", type=Path, metavar="PROGRAM", help=yardstick)
     parser.add_argument("--triominos", type=Path, metavar="PROGRAM", help=yardstick)
+    parser.add_argument("--release", default=FIRST_RELEASE, help="the commit to time against")
     parser.add_argument("--only", nargs="+", choices=SECTIONS, default=list(SECTIONS))
     parser.add_argument("--repeats", type=int, default=9, help="timings of each speed")
     given = parser.parse_args()
     programs = {"line-patience": given.patience, "triominos": given.triominos}
     if missing := [path for path in programs.values() if path and not path.is_file()]:
         parser.error(f"there is no program {missing[0]}")
-    settings = Settings(
-        {game: path and path.resolve() for game, path in programs.items()}, given.repeats
-    )
+    paths = {game: path and path.resolve() for game, path in programs.items()}
+    settings = Settings(paths, given.release, given.repeats)
     versions = f"Python {platform.python_version()}, numba {numba.__version__}"
     print(f"{core_count()} cores, {platform.machine()}, {versions}")
     for name in given.only:

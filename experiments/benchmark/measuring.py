@@ -1,21 +1,30 @@
 """The measurements that the benchmark's sections are made of."""
 
-import json
 import os
-import random
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import simstats
 
 Rate = Callable[[], float]
-NAIVE_SECONDS = 2
+Rows = Iterator[tuple[str, str, str]]  # what is measured, the figure, and a comparison
+ROOT = Path(__file__).parents[2]
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What the command line chooses."""
+
+    programs: dict[str, Path | None]  # by game: a program to time against, if not the yardstick
+    release: str  # the commit to time against
+    repeats: int
 
 
 def seconds(job: Callable[[], object]) -> float:
@@ -37,22 +46,6 @@ def logged(game: str, games: int, workers: int = 1, **arguments: Any) -> Rate:
     return rate
 
 
-def program(path: Path, games: int) -> Rate:
-    """Games a second by another program's own clock."""
-    return lambda: json.loads(subprocess.check_output([path, str(games)]))["games_per_second"]
-
-
-def naive(play: Callable[[random.Random], object]) -> Rate:
-    def rate() -> float:
-        stream, games, start = random.Random(0), 0, time.perf_counter()
-        while (elapsed := time.perf_counter() - start) < NAIVE_SECONDS:
-            play(stream)
-            games += 1
-        return games / elapsed
-
-    return rate
-
-
 def in_turns(rates: Mapping[str, Rate], repeats: int) -> dict[str, list[float]]:
     """The contenders take turns, so that a change in the machine's speed hits them all."""
     rounds = [{name: rate() for name, rate in rates.items()} for _ in range(repeats)]
@@ -60,12 +53,11 @@ def in_turns(rates: Mapping[str, Rate], repeats: int) -> dict[str, list[float]]:
 
 
 def speed_row(found: Mapping[str, list[float]], name: str, baseline: str) -> tuple[str, str, str]:
-    """The fastest timing, since other work on the host only ever slows one, and the median."""
-    best, median = max(found[name]), statistics.median(found[name])
-    ratios = best / max(found[baseline]), median / statistics.median(found[baseline])
-    first, second = (f"{each:,.2f}" if each >= 0.1 else f"{each:.2g}" for each in ratios)
-    ratio = "" if name == baseline else f"{first} ({second}) × {baseline.rpartition(', ')[2]}"
-    return name, f"{best:,.0f}/s ({median:,.0f})", ratio
+    """The median speed, and the median of its ratios to the baseline's, turn by turn."""
+    ratio = statistics.median(a / b for a, b in zip(found[name], found[baseline], strict=True))
+    shown = f"{ratio:,.2f}" if ratio >= 0.1 else f"{ratio:.2g}"
+    against = "" if name == baseline else f"{shown} × {baseline.rpartition(', ')[2]}"
+    return name, f"{statistics.median(found[name]):,.0f}/s", against
 
 
 # A child's peak memory starts from its parent's, so a small parent stands between.
@@ -77,9 +69,9 @@ print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).
 """
 
 
-def command(*words: object, cache: Path | None = None) -> tuple[float, float]:
+def command(*words: object, cache: Path | None = None, package: Path = ROOT) -> tuple[float, float]:
     """A whole simstats command's seconds and peak memory in MB."""
     environment = os.environ | ({"SIMSTATS_CACHE": str(cache)} if cache else {})
     line = [sys.executable, "-c", _GO_BETWEEN, sys.executable, "-m", "simstats", *map(str, words)]
-    elapsed, peak = map(float, subprocess.check_output(line, env=environment).split())
+    elapsed, peak = map(float, subprocess.check_output(line, env=environment, cwd=package).split())
     return elapsed, peak * (1 if sys.platform == "darwin" else 1024) / 1e6

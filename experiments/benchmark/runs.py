@@ -6,13 +6,13 @@ import statistics
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import simstats
-from experiments.benchmark.measuring import seconds
+from experiments.benchmark.measuring import Rows, Settings, seconds
 from experiments.policies import triominos as examples
 from simstats.commands.arguments import setup_from
 from simstats.game.registry import find_game
@@ -20,13 +20,12 @@ from simstats.simulation.workers.checks import stale_reason, try_out
 from simstats.simulation.workers.control import Control
 from simstats.simulation.workers.worker import Worker
 
-Rows = Iterator[tuple[str, str, str]]
 RUN = ("-m", "simstats", "run")
 EXAMPLES = Path(examples.__file__).parent
 PLAIN_SECONDS = 30  # with one worker
 
 
-def checks(settings: Any) -> Rows:
+def checks(settings: Settings) -> Rows:
     """All the checks that extending a log needs, as a share of a ten-second run."""
     plain = inspect.unwrap(examples.my_greedy)
     for name, policy in {"built-in": "greedy", "compiled": examples.wary, "plain": plain}.items():
@@ -47,7 +46,7 @@ def _checking_and_running(policy: Any) -> tuple[float, float]:
     return checking, running
 
 
-def plain_python(settings: Any) -> Rows:
+def plain_python(settings: Settings) -> Rows:
     """Whole commands, so the start of the program and of its helper are counted in."""
     words = [*RUN, "line-patience", "--policy", f"{EXAMPLES / 'patience.py'}:tidy"]
     sized = _python([*words, "--workers", 1, "--time", PLAIN_SECONDS / 10, "--json"])
@@ -57,7 +56,7 @@ def plain_python(settings: Any) -> Rows:
     yield "a plain-Python policy, two workers", f"{taken:.1f} s", f"{1 / ratio:.2f} × one's speed"
 
 
-def warm_start(settings: Any) -> Rows:
+def warm_start(settings: Settings) -> Rows:
     """Runs of 1,000 games whose code is in the cache."""
     runs = {game: [*RUN, game, "--games", 1000] for game in ("line-patience", "triominos")}
     for game, words in runs.items():
@@ -68,7 +67,7 @@ def warm_start(settings: Any) -> Rows:
     yield "triominos, a user's compiled policy, warm", f"{taken:.2f} s", f"{ratio:.2f} × greedy"
 
 
-def precision(settings: Any) -> Rows:
+def precision(settings: Settings) -> Rows:
     """The games that `--precision` takes, against those of a fixed run that is just as precise."""
     for game, metric, wanted in [
         ("line-patience", "win", 0.001),

@@ -1,27 +1,23 @@
 """What the benchmark measures. Each section gives rows of (what, figure, comparison)."""
 
-import inspect
 import statistics
 import tempfile
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable
 from pathlib import Path
 
 import simstats
-from experiments import house_rules
 from experiments.benchmark import page, runs
 from experiments.benchmark.measuring import (
     Rate,
+    Rows,
+    Settings,
     command,
     in_turns,
-    logged,
-    naive,
-    program,
     seconds,
     speed_row,
 )
-from experiments.policies import patience as patience_examples
-from experiments.policies import triominos as triominos_examples
+from experiments.benchmark.speeds import BATCHES, policies, release, speed, strength
+from experiments.benchmark.stepping import stepping
 from simstats.game.registry import find_game
 from simstats.games.tantrix.core.tiles import RED
 from simstats.games.tantrix.discovery.first import first_solution
@@ -30,82 +26,12 @@ from simstats.games.tantrix.flower.counting import count_flowers
 from simstats.games.tantrix.loops.layouts import all_layouts
 from simstats.studies.evaluation import Evaluator
 from simstats.studies.factors import Variant, find_factor, varied
-from tests.games.tantrix import oracle as tantrix_oracle
-from tests.games.triominos import oracle as triominos_oracle
 
-Rows = Iterator[tuple[str, str, str]]
 MILLION = 10**6
-BATCHES = {"line-patience": 8 * 2**17, "triominos": 10 * 2**15}  # a few seconds of each
-
-
-@dataclass(frozen=True)
-class Settings:
-    programs: dict[str, Path | None]  # by game: a yardstick to time against
-    repeats: int
-
-
-def speed(settings: Settings) -> Rows:
-    oracles = {
-        "line-patience": tantrix_oracle.play_greedy,
-        "triominos": triominos_oracle.play_greedy,
-    }
-    copies = {
-        "line-patience": patience_examples.my_greedy,
-        "triominos": triominos_examples.my_greedy,
-    }
-    for game, games in BATCHES.items():
-        path = settings.programs[game]
-        baseline, one = (
-            f"{game}, {'the yardstick' if path else 'the naive engine'}",
-            f"{game}, one worker",
-        )
-        rates = {
-            baseline: program(path, games // 2) if path else naive(oracles[game]),
-            one: logged(game, games),
-            f"{game}, two workers": logged(game, 2 * games, workers=2),
-            f"{game}, a user's compiled copy": logged(game, games, policy=copies[game]),
-        }
-        found = in_turns(rates, settings.repeats)
-        for name in rates:
-            yield speed_row(found, name, baseline if name in (baseline, one) else one)
-
-
-def policies(settings: Settings) -> Rows:
-    no_holes = {"holes": False}
-    rates = {
-        "triominos, greedy": logged("triominos", 100_000),
-        "triominos, greedy, a compiled house rule": logged(
-            "triominos", 100_000, set={"house_rule": (house_rules.triples, {"times": 1})}
-        ),
-        "triominos, tactical against greedy": logged("triominos", 50_000, policy="tactical,greedy"),
-        "triominos, tactical": logged("triominos", 30_000, policy="tactical"),
-        "triominos, search against greedy": logged("triominos", 200, policy="search,greedy"),
-        "triominos, plain-Python greedy": logged(
-            "triominos", 200, policy=inspect.unwrap(triominos_examples.my_greedy)
-        ),
-        "line-patience, greedy": logged("line-patience", MILLION),
-        "duel, greedy": logged("duel", 500_000),
-        "line-patience, careful": logged("line-patience", 50_000, policy="careful"),
-        "line-patience, planner": logged("line-patience", 5000, policy="planner"),
-        "loop-patience, planner, no holes": logged(
-            "loop-patience", 20_000, policy="planner", set=no_holes
-        ),
-        "loop-patience, perfect, no holes": logged(
-            "loop-patience", 30_000, policy="perfect", set=no_holes
-        ),
-        "loop-patience, perfect": logged("loop-patience", 30_000, policy="perfect"),
-        "flower": logged("flower", 50_000),
-        "discovery": logged("discovery", 300),
-    }
-    found = in_turns(rates, min(settings.repeats, 3))
-    for name in rates:
-        yield speed_row(
-            found, name, "triominos, greedy" if "triominos" in name else "line-patience, greedy"
-        )
 
 
 def memory(settings: Settings) -> Rows:
-    sizes = {"line-patience": (1, 10, 100), "triominos": (1, 10), "duel": (1,), "flower": (1,)}
+    sizes = {"line-patience": (1, 10), "triominos": (1, 10), "duel": (1,), "flower": (1,)}
     for game, millions in sizes.items():
         first: dict[str, float] = {}
         command("run", game, "--games", 1)
@@ -193,5 +119,17 @@ def solvers(settings: Settings) -> Rows:
 
 SECTIONS = {
     each.__name__: each
-    for each in (speed, policies, memory, starting, evaluations, solvers, *runs.SECTIONS, page.page)
+    for each in (
+        speed,
+        release,
+        strength,
+        policies,
+        stepping,
+        memory,
+        starting,
+        evaluations,
+        solvers,
+        *runs.SECTIONS,
+        page.page,
+    )
 }

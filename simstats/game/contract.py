@@ -75,6 +75,7 @@ class Policy:
     # kernel finds at `view.workspace`, or raises InputError if the policy cannot play these rules.
     workspace: str = ""
     batch: int = 2**17  # games in a log part: a power of two that takes about a second
+    batch_for: Callable[..., int] | None = None  # from the parameters, if they change it much
     version: int = 1  # raised only to correct a fault: stronger play gets a new name
     # For an option that shows a player more, the highest value that changes its play. Reports
     # warn of a higher one.

@@ -50,8 +50,8 @@ def most_deals_in_detail(worker: Worker, control: Control) -> int:
 def _sizes(setup: Setup, player: Player) -> tuple[int, int]:
     """The smallest and largest batch for a player."""
     game = setup.game
-    if player.built_in and not game.code:
-        return player.built_in.batch, player.built_in.batch
+    if player.batch and not game.code:
+        return player.batch, player.batch
     usual = next(each.batch for each in game.policies if each.name == game.default_policy)
     is_plain = player.is_plain_python or game.is_plain_python
     smallest, largest = PLAIN_PYTHON_SIZES if is_plain else (SMALLEST_COMPILED, usual)

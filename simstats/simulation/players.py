@@ -43,6 +43,13 @@ class Player:
         return keywords_of(self.code)
 
     @property
+    def batch(self) -> int | None:
+        """For a built-in policy, about how many games it plays in a second."""
+        if self.built_in and self.built_in.batch_for:
+            return self.built_in.batch_for(**self.entry.parameters)
+        return self.built_in.batch if self.built_in else None
+
+    @property
     def code(self) -> UsersFunction:
         """A user's policy, with its parameters."""
         entry = self.entry

@@ -64,7 +64,7 @@ def affordable_share(game: Game, players: Iterable[Player]) -> float:
     """The share of the usual games that slow players get, by the speed that they declare."""
     speeds = [FULL_SPEED]
     for player in players:
-        speeds += [player.built_in.batch] if player.built_in else []
+        speeds += [player.batch] if player.batch else []
         speeds += [PLAIN_PYTHON_SPEED] * (player.is_plain_python or game.is_plain_python)
     return min(speeds) / FULL_SPEED
 

@@ -25,6 +25,10 @@ CASES = {
     "triominos-greedy": case("triominos", "greedy", 200),
     "triominos-tactical": case("triominos", "tactical", 200),
     "triominos-search": case("triominos", "search,greedy", 10),
+    "triominos-expert": case("triominos", "expert", 100),
+    "triominos-expert-rollouts": case(
+        "triominos", "expert(rollouts=100),expert,greedy", 6, rules="goliath", set={"players": 3}
+    ),
     "triominos-loose": case("triominos", "tactical,greedy,random,search,greedy", 6, set=LOOSE),
     "triominos-detail": case("triominos", "greedy,random", 4, rotate=True, detail=BOTH),
     "duel-random": case("duel", "random", 300),

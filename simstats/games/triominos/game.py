@@ -27,6 +27,10 @@ TILES_IN_THE_SET = 56
 USUAL_HAND_SIZE = {2: 9, 3: 7, 4: 7, 5: 6, 6: 6}
 
 
+def _expert_batch(rollouts: int) -> int:
+    return 2**6 if rollouts else 2**12
+
+
 class Triominos(Game):
     """The description of Triominos, in all its editions."""
 
@@ -72,6 +76,15 @@ class Triominos(Game):
             parameters=(Whole("rollouts", 400, "Playouts for each choice.", 1, 1_000_000),),
             workspace=f"{HERE}.search:workspace",
             batch=2**6,
+        ),
+        Policy(
+            "expert",
+            "Plays to win the match, by an evaluation that it learnt in play.",
+            f"{HERE}.expert.policy:expert",
+            parameters=(Whole("rollouts", 0, "Playouts for each close choice.", 0, 1_000_000),),
+            workspace=f"{HERE}.expert.policy:workspace",
+            batch=2**12,
+            batch_for=_expert_batch,
         ),
     )
     details = ("rounds", "moves")

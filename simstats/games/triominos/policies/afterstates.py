@@ -73,6 +73,32 @@ def begin_looking(board: Board, afterstate: Afterstate) -> None:
 
 
 @inline
+def find_tip(board: Board, moves: Moves, index: int) -> tuple[int, int, int, int]:
+    """A placement's slot and cell, its *tip* (the corner away from the table) and the key there."""
+    cell, tile = natural(moves.cell[index]), natural(moves.tile[index])
+    slot = board.slot_of[cell]
+    tip = board.tip_in[slot]
+    return slot, cell, tip, at_corner(FACE[tile, natural(moves.rotation[index])], tip)
+
+
+@inline
+def near_the_tip(
+    board: Board, cell: int, tip: int, demand: int, place: int
+) -> tuple[int, int, int]:
+    """A cell of a placement's ring, counted from the tip, if corners must match.
+
+    That is its slot, or FULL if it stays closed, and afterwards its ring and what fits there.
+    """
+    side, tip, place = cell & 1, natural(tip), natural(place)
+    near = cell + _STEP[side, tip, place] & CELLS - 1
+    slot = board.slot_of[near]
+    stays_closed = (slot == OUT_OF_REACH) & (place != 0) & (place != ROUND_THE_TIP - 1)
+    fits = FITTING[natural(board.key_at[near] | demand << _KEY_SHIFT[side, tip, place])]
+    ring = natural(board.ring_at[near] | _BIT[side, tip, place])
+    return natural(select(stays_closed, FULL, slot)), ring, fits
+
+
+@inline
 def look_after(
     board: Board, matching: int, moves: Moves, index: int, afterstate: Afterstate
 ) -> None:
@@ -80,24 +106,18 @@ def look_after(
     if matching != CORNERS or not board.laid:
         _look_by_laying(board, matching, moves, index, afterstate)
         return
-    after = afterstate.after
-    cell, tile = natural(moves.cell[index]), natural(moves.tile[index])
-    own_slot = board.slot_of[cell]
-    side, tip = cell & 1, board.tip_in[own_slot]
-    demand = at_corner(FACE[tile, natural(moves.rotation[index])], tip)
+    after, (own_slot, cell, tip, demand) = afterstate.after, find_tip(board, moves, index)
     copy_record(after, afterstate.before)
     after.fits[own_slot] = changed = shaped = 0
     for place in range(RING):
-        near = cell + _STEP[side, tip, place] & CELLS - 1
-        slot = board.slot_of[near]
+        slot, ring, fits = near_the_tip(board, cell, tip, demand, place)
         # The two cells that may open get the laid tile's slot and the one that is never used.
-        spare = own_slot if place == 0 else OUT_OF_REACH if place == ROUND_THE_TIP - 1 else FULL
-        slot = natural(select(slot == OUT_OF_REACH, spare, slot))
-        ring = after.ring[slot] = board.ring_at[near] | _BIT[side, tip, place]
+        slot = natural(select((slot == OUT_OF_REACH) & (place == 0), own_slot, slot))
+        after.ring[slot] = ring
         changed |= 1 << slot
         shaped |= (SHAPE_OF_RING[ring] != NO_SHAPE) << slot
         if place < ROUND_THE_TIP:
-            after.fits[slot] = FITTING[board.key_at[near] | demand << _KEY_SHIFT[side, tip, place]]
+            after.fits[slot] = fits
     after.fits[FULL] = 0
     after.shaped |= shaped
     after.changed = changed

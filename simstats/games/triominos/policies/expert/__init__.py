@@ -1,0 +1,1 @@
+"""The policy `expert`: a learnt evaluation of moves, with rollouts on request."""

@@ -1,0 +1,138 @@
+"""The policy `expert`: the network's best move, or the best of those after rollouts.
+
+A rollout deals the unseen tiles at random, plays a few turns, and asks the critic for the chance
+of winning the match. All moves meet the same deals, so the luck of a deal cancels.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from simstats.game.options import Rules
+from simstats.games.triominos.policies.expert.features import MOST_CANDIDATES, Decision
+from simstats.games.triominos.policies.expert.network import (
+    Networks,
+    describe,
+    log_odds_of_winning,
+    shortlist,
+    trained_networks,
+    weigh_candidates,
+)
+from simstats.games.triominos.policies.prices import Tactics, fill_in
+from simstats.games.triominos.policies.search import guess_hidden, highest_scoring
+from simstats.games.triominos.rules.match import advance, match_winner
+from simstats.games.triominos.rules.round import make_move
+from simstats.games.triominos.rules.state import Match, TriominosView
+from simstats.kernel.intrinsics import copy_record, pointer_to
+from simstats.kernel.jit import inline, kernel
+from simstats.kernel.records import Array, Record, field, pointer, record
+from simstats.kernel.streams import below
+
+NARROW, WIDE = (3, 0.35), (MOST_CANDIDATES - 1, 1.0)  # the width and reach of a shortlist
+STAGES = 8
+
+
+@record
+class Expert(Record):
+    """The workspace of `expert`."""
+
+    networks: Any = pointer()
+    rollouts: int = field()
+    knobs: Array = field(np.float64, 8)
+    tactics: Tactics = field(Tactics)
+    decision: Decision = field(Decision)
+    values: Array = field(np.float32, MOST_CANDIDATES)
+    imagined: Decision = field(Decision)  # in a rollout
+    imagined_values: Array = field(np.float32, MOST_CANDIDATES)
+    sample: Match = field(Match)  # the table as it is, with a guess at what is hidden
+    trial: Match = field(Match)
+    wins: Array = field(np.float64, MOST_CANDIDATES)  # summed over the rollouts
+    merits: Array = field(np.float64, MOST_CANDIDATES)  # in units
+
+
+_expert_at, _networks_at = pointer_to(Expert), pointer_to(Networks)
+
+
+def workspace(rules: Rules, rollouts: int = 0) -> Expert:
+    memory = Expert()
+    fill_in(memory.tactics, rules)
+    memory.networks, memory.rollouts = trained_networks(), rollouts
+    memory.decision.width, memory.decision.reach = WIDE if rollouts else NARROW
+    memory.imagined.width, memory.imagined.reach = NARROW
+    return memory
+
+
+@inline
+def _chance(log_odds: float) -> float:
+    """The logistic curve, nearly. Unlike `exp`, a root is the same on every computer."""
+    cubic = log_odds * (0.5 + log_odds * log_odds / 45)
+    return 0.5 + 0.5 * cubic / math.sqrt(1 + cubic * cubic)
+
+
+@kernel
+def _roll_out(memory: Expert, move: int) -> float:
+    """The mover's chance of winning the match, a few turns after a move."""
+    trial, view, networks = memory.trial, memory.trial.seen, _networks_at(memory.networks)
+    copy_record(trial, memory.sample)
+    mover, turns = view.seat, 0
+    make_move(trial, move)
+    while advance(trial):
+        turns += view.seat == mover
+        last = turns == memory.knobs[0] or view.round != memory.sample.seen.round
+        if view.seat == mover and (last or (turns <= memory.knobs[1] and view.moves.count > 1)):
+            shortlist(view, memory.tactics, memory.imagined)
+            describe(view, memory.tactics, memory.imagined)
+            best = weigh_candidates(networks.actor, memory.imagined, memory.imagined_values)
+            if last:
+                return _chance(log_odds_of_winning(networks.critic, memory.imagined, best))
+            make_move(trial, memory.imagined.move[best])
+        else:
+            make_move(trial, highest_scoring(view.moves))
+    return 1.0 * (match_winner(trial, view.scores)[0] == mover)
+
+
+@kernel
+def _best_by_rollouts(view: TriominosView, memory: Expert, best: int) -> int:
+    """Each stage drops the candidates that have fallen too far behind to catch up."""
+    decision, merits, sample = memory.decision, memory.merits, memory.sample
+    chance = _chance(log_odds_of_winning(_networks_at(memory.networks).critic, decision, best))
+    chance_a_unit = decision.leverage * max(chance * (1 - chance), 0.03)
+    copy_record(sample.seen, view)
+    for candidate in range(decision.count):
+        merits[candidate], memory.wins[candidate] = memory.values[candidate], 0
+    deals = 0
+    for stage in range(STAGES):
+        bar, count = merits[best] - memory.knobs[2] * (1 - stage / STAGES) ** 2, 0
+        for candidate in range(decision.count):
+            merits[candidate] = merits[candidate] if merits[candidate] >= bar else -np.inf
+            count += merits[candidate] >= bar
+        if count == 1:
+            break
+        for _ in range(max(memory.rollouts // (STAGES * count), 1)):
+            guess_hidden(view, sample)
+            sample.game, deals = below(view.stream, 2**32), deals + 1  # names later rounds' deals
+            for candidate in range(decision.count):
+                if merits[candidate] >= bar:
+                    memory.wins[candidate] += _roll_out(memory, decision.move[candidate])
+        trust = deals / (deals + memory.knobs[3])
+        for candidate in range(decision.count):
+            if merits[candidate] >= bar:
+                found = memory.wins[candidate] / (deals * chance_a_unit)
+                merits[candidate] = trust * found + (1 - trust) * memory.values[candidate]
+        for candidate in range(decision.count):
+            best = candidate if merits[candidate] > merits[best] else best
+    return best
+
+
+@kernel
+def expert(view: TriominosView) -> int:
+    memory = _expert_at(view.workspace)
+    shortlist(view, memory.tactics, memory.decision)
+    if memory.decision.count == 1:
+        return int(memory.decision.move[0])
+    describe(view, memory.tactics, memory.decision)
+    best = weigh_candidates(_networks_at(memory.networks).actor, memory.decision, memory.values)
+    if memory.rollouts:
+        best = _best_by_rollouts(view, memory, best)
+    return int(memory.decision.move[best])
