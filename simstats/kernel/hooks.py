@@ -175,4 +175,5 @@ class Kernel(CPUDispatcher):
 
     @property
     def _numba_type_(self) -> Any:
-        return self._callee._numba_type_
+        # Numba sees that a function calls itself only if that call is to the same dispatcher.
+        return self._type if self.is_compiling else self._callee._numba_type_

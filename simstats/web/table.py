@@ -150,7 +150,7 @@ def chances(table: Table, job: Job) -> Iterator[Answer]:
 
 
 def review(table: Table, job: Job) -> Iterator[Answer]:
-    """What `review` says of a deal that is finished or given up, with the place of each better move."""
+    """What `review` says of a deal that is over or given up, with each better move's place."""
     sitting = Sitting(table)
     if not (sitting.state.over or table.resigned):
         raise InputError("The deal is not finished, so it has no review yet.")

@@ -17,7 +17,7 @@ def first(view):
 
 
 class Lottery(SimpleGame):
-    """The deal names the winner of some games, some are tied, and a coin in play decides the rest."""
+    """The deal decides some games, some are tied, and a coin in play decides the rest."""
 
     players = 2
     actions = ("heads", "tails")
