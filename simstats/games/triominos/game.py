@@ -27,7 +27,7 @@ TILES_IN_THE_SET = 56
 USUAL_HAND_SIZE = {2: 9, 3: 7, 4: 7, 5: 6, 6: 6}
 
 
-def _expert_batch(rollouts: int) -> int:
+def _expert_batch(rollouts: int = 0) -> int:
     return 2**6 if rollouts else 2**12
 
 
