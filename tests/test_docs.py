@@ -19,7 +19,7 @@ from tools import make_api_reference
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 FILE_NAME = re.compile(r"# ([\w-]+\.\w+)\n")
-PLAYING = {"run", "compare", "tournament", "study"}
+PLAYING = {"run", "compare", "tournament", "study", "judge", "tune"}
 WITH_DOCTESTS = [
     ".".join(path.relative_to(ROOT).with_suffix("").parts)
     for path in sorted(ROOT.glob("simstats/**/*.py"))

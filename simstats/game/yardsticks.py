@@ -34,7 +34,5 @@ class Yardsticks:
     comeback: str = ""  # a rate that does not depend on the length, for the verdict on drama
     drama: Sequence[str] = ()  # further metrics
     close_finish: str = ""  # a formula of the metrics that says whether a game ended close
-    superseded: Sequence[
-        str
-    ] = ()  # main metrics that can mislead, so reports do not lead with them
+    superseded: Sequence[str] = ()  # main metrics that can mislead, so no report leads with them
     habits: Sequence[Habit] = ()

@@ -16,7 +16,7 @@ def stretched(rules: Rules, factor: float) -> dict[str, Any]:
 
 
 YARDSTICKS = Yardsticks(
-    ladder=("random", "casual", "greedy", "tactical"),
+    ladder=("random", "casual", "greedy", "tactical", "expert"),
     strong="tactical",
     opener="opener_win",
     length="turns",
