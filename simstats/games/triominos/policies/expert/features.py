@@ -55,6 +55,8 @@ class Decision(Record):
     unit: float = field(np.float64)  # in points
     width: int = field()  # the most placements that are candidates
     reach: float = field(np.float64)  # in units: a move further behind the best is no candidate
+    thrift: float = field(np.float64)  # the worth of a unit at which only half the reach is used
+    is_last_round: int = field()  # by the look of it
     lead: float = field(np.float32)  # over the best of the others, in units
     leverage: float = field(np.float32)  # about what a unit adds to the log odds of winning
     count: int = field()  # of candidates
@@ -95,23 +97,54 @@ def unit_of(stakes: Stakes) -> float:
     return abs(stakes.tile_points) + shape / 4 + others + 0.1
 
 
-@kernel
-def describe_situation(view: TriominosView, tactics: Tactics, decision: Decision) -> None:
-    """Fill in all that is the same for every move."""
-    rules, stakes, rival = view.rules, tactics.own, natural(next_seat(view))
-    unit, own = decision.unit, view.scores[natural(view.seat)]
-    size, their_size = view.hand_sizes[natural(view.seat)], max(view.hand_sizes[rival], 1)
-    best, fewest = view.scores[rival], their_size
-    for seat in range(rules.players):
+@inline
+def _best_of_the_others(view: TriominosView) -> tuple[int, int]:
+    """Their highest score and their smallest hand."""
+    rival = natural(next_seat(view))
+    best, fewest = view.scores[rival], max(view.hand_sizes[rival], 1)
+    for seat in range(view.rules.players):
         if seat != view.seat:
             best, fewest = max(best, view.scores[seat]), min(fewest, view.hand_sizes[seat])
-    each, has_target = 1 / unit, rules.match_end != FIXED_ROUNDS
+    return best, fewest
+
+
+@inline
+def size_up(view: TriominosView, tactics: Tactics, decision: Decision) -> None:
+    """Fill in the unit, the lead and its leverage, which grows as the match nears its end."""
+    rules, (best, fewest), seat = view.rules, _best_of_the_others(view), natural(view.seat)
+    decision.unit, own, size = unit_of(tactics.own), view.scores[seat], view.hand_sizes[seat]
+    each = 1 / decision.unit
     round_turns = min(2.0 * min(size, fewest), min(size, fewest) + view.pool / rules.players)
     turns = round_turns + 2 * rules.hand_size * (rules.max_rounds - 1 - view.round)
-    if has_target:
+    if rules.match_end != FIXED_ROUNDS:
         turns = min(turns, max(round_turns, (rules.target - max(own, best)) * each / UNITS_A_TURN))
-    leverage = LOGITS_A_DEVIATION / math.sqrt(VARIANCE_A_TURN * turns + VARIANCE_AT_THE_END)
-    decision.lead, decision.leverage = (own - best) * each, leverage
+    variance = VARIANCE_A_TURN * turns + VARIANCE_AT_THE_END
+    decision.lead, decision.leverage = (own - best) * each, LOGITS_A_DEVIATION / math.sqrt(variance)
+    decision.is_last_round = turns == round_turns
+
+
+@inline
+def chance_of(log_odds: float) -> float:
+    """The logistic curve, nearly. Unlike `exp`, a root is the same on every computer."""
+    cubic = log_odds * (0.5 + log_odds * log_odds / 45)
+    return 0.5 + 0.5 * cubic / math.sqrt(1 + cubic * cubic)
+
+
+@inline
+def worth_of_a_unit(decision: Decision, log_odds: float) -> float:
+    """What one more unit would add to the chance of winning."""
+    chance = chance_of(log_odds)
+    return decision.leverage * chance * (1 - chance)
+
+
+@kernel
+def describe_situation(view: TriominosView, tactics: Tactics, decision: Decision) -> None:
+    """Fill in all that is the same for every move, after `size_up`."""
+    rules, stakes, rival = view.rules, tactics.own, natural(next_seat(view))
+    own, size = view.scores[natural(view.seat)], view.hand_sizes[natural(view.seat)]
+    their_size, (best, fewest) = max(view.hand_sizes[rival], 1), _best_of_the_others(view)
+    each, has_target = 1 / decision.unit, rules.match_end != FIXED_ROUNDS
+    leverage = np.float64(decision.leverage)
     odds, row = _within(decision.lead * leverage / 2, 2.0), decision.situation
     hands = (
         *(1.0, 1 / size, min(size, 20) / 10, 1.0 * (size == 2), 1.0 * (size == 3)),
@@ -121,7 +154,7 @@ def describe_situation(view: TriominosView, tactics: Tactics, decision: Decision
         min(total(rules.scoring.leftover_points, view.hand) * each / 4, 3.0),
     )
     standing = (
-        *(odds, abs(odds), 2 * leverage, 1.0 * (turns == round_turns), 1 / (rules.players - 1)),
+        *(odds, abs(odds), 2 * leverage, 1.0 * decision.is_last_round, 1 / (rules.players - 1)),
         _within((view.scores[rival] - best) * each * leverage / 2, 2.0),
         has_target * (1 - min(max(rules.target - own, 0) * each / 8, 1.0)),
         has_target * (1 - min(max(rules.target - best, 0) * each / 8, 1.0)),

@@ -19,7 +19,8 @@ from simstats.games.triominos.policies.expert.features import (
     describe_placement,
     describe_situation,
     recent_slots,
-    unit_of,
+    size_up,
+    worth_of_a_unit,
 )
 from simstats.games.triominos.policies.prices import SURE, Tactics, set_prices
 from simstats.games.triominos.policies.tactics import (
@@ -88,18 +89,24 @@ def trained_networks() -> Networks:
 
 @kernel
 def shortlist(view: TriominosView, tactics: Tactics, decision: Decision) -> None:
-    """Find the candidates: the placements that `tactical` likes best, in order, and any draw."""
+    """Find the candidates: the placements that `tactical` likes best, in order, and any draw.
+
+    The less a point can change who wins, the fewer there are.
+    """
     if view.rules.scoring.house_rule:
         set_prices(view, tactics)
     weigh_placements(view, tactics)
-    moves, values, decision.unit = view.moves, tactics.values, unit_of(tactics.own)
+    size_up(view, tactics, decision)
+    worth = worth_of_a_unit(decision, decision.lead * decision.leverage) + 1e-9
+    moves, values = view.moves, tactics.values
+    reach = decision.reach * worth / (worth + decision.thrift)
     may_draw, each, count = moves.count > moves.placements, 1 / (SURE * decision.unit), 0
     while count < min(moves.placements, decision.width):
         best = 0
         for move in range(1, moves.placements):
             best = natural(select(values[move] > values[best], move, best))
         decision.move[count], decision.prior[count] = best, values[best] * each
-        if decision.prior[0] - decision.prior[count] > decision.reach:
+        if decision.prior[0] - decision.prior[count] > reach:
             break
         values[best], count = TAKEN, count + 1
     if may_draw:

@@ -4,13 +4,17 @@ A rollout deals the unseen tiles at random, plays a few turns, and asks the crit
 of winning the match. All moves meet the same deals, so the luck of a deal cancels.
 """
 
-import math
 from typing import Any
 
 import numpy as np
 
 from simstats.game.options import Rules
-from simstats.games.triominos.policies.expert.features import MOST_CANDIDATES, Decision
+from simstats.games.triominos.policies.expert.features import (
+    MOST_CANDIDATES,
+    Decision,
+    chance_of,
+    worth_of_a_unit,
+)
 from simstats.games.triominos.policies.expert.network import (
     Networks,
     describe,
@@ -25,7 +29,7 @@ from simstats.games.triominos.rules.match import advance, match_winner
 from simstats.games.triominos.rules.round import make_move
 from simstats.games.triominos.rules.state import Match, TriominosView
 from simstats.kernel.intrinsics import copy_record, pointer_to
-from simstats.kernel.jit import inline, kernel
+from simstats.kernel.jit import kernel
 from simstats.kernel.records import Array, Record, field, pointer, record
 from simstats.kernel.streams import below
 
@@ -63,13 +67,6 @@ def workspace(rules: Rules, rollouts: int = 0) -> Expert:
     return memory
 
 
-@inline
-def _chance(log_odds: float) -> float:
-    """The logistic curve, nearly. Unlike `exp`, a root is the same on every computer."""
-    cubic = log_odds * (0.5 + log_odds * log_odds / 45)
-    return 0.5 + 0.5 * cubic / math.sqrt(1 + cubic * cubic)
-
-
 @kernel
 def _roll_out(memory: Expert, move: int) -> float:
     """The mover's chance of winning the match, a few turns after a move."""
@@ -85,7 +82,7 @@ def _roll_out(memory: Expert, move: int) -> float:
             describe(view, memory.tactics, memory.imagined)
             best = weigh_candidates(networks.actor, memory.imagined, memory.imagined_values)
             if last:
-                return _chance(log_odds_of_winning(networks.critic, memory.imagined, best))
+                return chance_of(log_odds_of_winning(networks.critic, memory.imagined, best))
             make_move(trial, memory.imagined.move[best])
         else:
             make_move(trial, highest_scoring(view.moves))
@@ -96,14 +93,15 @@ def _roll_out(memory: Expert, move: int) -> float:
 def _best_by_rollouts(view: TriominosView, memory: Expert, best: int) -> int:
     """Each stage drops the candidates that have fallen too far behind to catch up."""
     decision, merits, sample = memory.decision, memory.merits, memory.sample
-    chance = _chance(log_odds_of_winning(_networks_at(memory.networks).critic, decision, best))
-    chance_a_unit = decision.leverage * max(chance * (1 - chance), 0.03)
+    log_odds = log_odds_of_winning(_networks_at(memory.networks).critic, decision, best)
+    worth = max(worth_of_a_unit(decision, log_odds), 1e-3)
+    cutoff = memory.knobs[2] * worth / (worth + memory.knobs[4])
     copy_record(sample.seen, view)
     for candidate in range(decision.count):
         merits[candidate], memory.wins[candidate] = memory.values[candidate], 0
     deals = 0
     for stage in range(STAGES):
-        bar, count = merits[best] - memory.knobs[2] * (1 - stage / STAGES) ** 2, 0
+        bar, count = merits[best] - cutoff * (1 - stage / STAGES) ** 2, 0
         for candidate in range(decision.count):
             merits[candidate] = merits[candidate] if merits[candidate] >= bar else -np.inf
             count += merits[candidate] >= bar
@@ -118,7 +116,7 @@ def _best_by_rollouts(view: TriominosView, memory: Expert, best: int) -> int:
         trust = deals / (deals + memory.knobs[3])
         for candidate in range(decision.count):
             if merits[candidate] >= bar:
-                found = memory.wins[candidate] / (deals * chance_a_unit)
+                found = memory.wins[candidate] / (deals * worth)
                 merits[candidate] = trust * found + (1 - trust) * memory.values[candidate]
         for candidate in range(decision.count):
             best = candidate if merits[candidate] > merits[best] else best
