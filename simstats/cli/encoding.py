@@ -7,7 +7,7 @@ HANDLER = "simstats.spell"
 # The signs that simstats prints, and those that come along with pasted text.
 IN_ASCII = {"−": "-", "–": "-", "—": "--", "±": "+/-", "×": "x", "…": "...", "→": "->", "∞": "inf"}
 IN_ASCII |= {"≤": "<=", "≥": ">=", "“": '"', "”": '"', "„": '"', "‘": "'", "’": "'"}
-IN_ASCII |= {"≈": "~", "≠": "!=", "÷": "/"}
+IN_ASCII |= {"≈": "~", "≠": "!=", "÷": "/", "·": "-", "✓": "ok", "✗": "x"}
 IN_ASCII |= dict.fromkeys("\u00a0\u2009\u202f", " ")
 
 

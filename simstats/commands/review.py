@@ -37,6 +37,7 @@ def review(
     index: int | str | None = None,
     *,
     table: Place | Sequence[str] | None = None,
+    record: Place | None = None,
     stack: str | Sequence[int] | None = None,
     scores: str | Sequence[int] | None = None,
     games: Count = None,
@@ -56,11 +57,13 @@ def review(
     """Each move's chance beside the best move's, the costliest mistakes, and how much was luck.
 
     `source` is a log, or a game with its set-up as for `run`. `index` picks one of its games, and
-    `table` types one in. With neither, the first `games` show where a policy loses its chances.
+    `table` types one in; so does `record`, as a recorded round. With none of these, the first
+    `games` show where a policy loses its chances.
     """
     path, settings = picture_or_folder(out), with_shortcuts(set, players=players, colour=colour)
-    if sum(each is not None for each in (index, table, games)) > 1:
-        raise InputError("Give just one of a game's index, --table and --games.")
+    if sum(each is not None for each in (index, table, record, games)) > 1:
+        raise InputError("Give just one of a game's index, --table, --record and --games.")
+    table = table if record is None else record
     if table is None:
         if stack is not None or scores is not None:
             raise InputError("--stack and --scores belong to a game that is typed with --table.")

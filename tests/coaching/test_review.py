@@ -94,7 +94,8 @@ def test_noise_is_not_reported_as_a_mistake(sampled):
 
 
 def test_a_rival_is_measured_on_deals_that_did_not_pick_it(sampled):
-    found = review("loop-patience", policy="perfect", playout="perfect", set=SIX, deals=2, games=40)
+    how = {"policy": "perfect", "playout": "perfect", "set": SIX | {"tiles": 8}}
+    found = review("loop-patience", deals=2, games=40, **how)
     assert found["loss"] < 0  # no move gains on a perfect one, though the lucky ones seem to
 
 
@@ -111,16 +112,11 @@ def test_a_logged_duel_is_reviewed_in_its_rotation_and_can_be_typed_in(tmp_path)
     assert (many["games"], many["policy"], many["others"][0]["policy"]) == (8, "greedy", "random")
 
 
-def test_a_typed_duel_says_when_a_tile_was_set_aside():
-    stories = (simstats.replay("duel", index).to_dict() for index in range(100))
-    story = next(each for each in stories if each["metrics"]["set_aside"])
-    table = [
-        f"aside {row['tile']}"
-        if row["move"] == "set aside"
-        else "{edges} {east} {south_east}".format(**row)
-        for row in story["moves"]
-    ]
-    assert review("duel", table=table, deals=2)["metrics"] == story["metrics"]
+def test_a_duel_tile_that_has_a_place_cannot_be_set_aside():
+    first, second, *_ = simstats.replay("duel", 0).to_dict()["moves"]
+    table = ["{edges} {east} {south_east}".format(**first), f"aside {second['tile']}"]
+    with pytest.raises(InputError, match=f"Tile {second['tile']} has a place"):
+        review("duel", table=table, deals=2)
 
 
 def test_a_users_policy_is_reviewed_and_its_failures_are_named(tmp_path):

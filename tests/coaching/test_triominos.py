@@ -18,7 +18,7 @@ def test_each_advised_move_can_be_added_to_the_record(side, tmp_path):
     record, file = OPENING.format(side=side), tmp_path / "round.csv"
     result = advise(record, hand=HAND, deals=20)
     moves = result.to_dict()["moves"]
-    assert len({move["placement"] for move in moves}) == len(moves) == 3
+    assert len({move["placement"] for move in moves}) == len(moves) == 4  # two sides each
     for move in moves:
         tile, direction, *_, beside = move["placement"].split()
         file.write_text(f"{record}Ann,place,{tile},{direction},{beside}\n")
@@ -34,7 +34,7 @@ def test_the_chance_is_of_the_match_and_counts_the_scores_so_far():
 
 
 def test_a_forced_move_has_its_chance_and_a_hand_that_does_not_fit_must_draw():
-    only = advise(hand=NO_FIT.replace("111", "445"))
+    only = advise(hand=NO_FIT.replace("111", "345"))
     assert len(only.to_dict()["moves"]) == 1 and only.findings[1] == "It is the only legal move."
     assert advise(hand=NO_FIT).findings == ["None of Ann's tiles fits, so Ann must draw."]
     with pytest.raises(InputError, match=r"Ann is to move\. Give that player's 8 tiles"):
@@ -46,7 +46,7 @@ def test_a_recorded_round_is_reviewed_like_the_logged_one(rules, tmp_path):
     file, how = tmp_path / "round.csv", {"set": rules | {"max_rounds": 1}}
     simstats.replay("triominos", 2, policy="random", out=file, **how)
     logged = simstats.review("triominos", 2, policy="random", deals=2, **how).to_dict()["moves"]
-    typed = simstats.review("triominos", table=file, deals=2, **how).to_dict()["moves"]
+    typed = simstats.review("triominos", record=file, deals=2, **how).to_dict()["moves"]
     keys = ("seat", "hand", "scores", "played")
     assert len(logged) > 5
     assert [[row[key] for key in keys] for row in typed] == [
@@ -55,7 +55,7 @@ def test_a_recorded_round_is_reviewed_like_the_logged_one(rules, tmp_path):
 
 
 def test_a_hand_is_deduced_from_the_tiles_that_were_laid_and_left():
-    record = OPENING.format(side="above") + "Ann,place,4 4 5,,\n"
+    record = OPENING.format(side="above") + "Ann,place,4 4 5,left,4 5 5\n"
     with pytest.raises(InputError, match="does not show the player's hand at 2 placements"):
         simstats.review("triominos", table=record)
     record += f"Ann,leftover,{HAND.replace('445 ', '')}\n"

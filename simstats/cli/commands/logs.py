@@ -58,12 +58,8 @@ REVIEW = Command(
     [
         SOURCE,
         INDEX,
-        Flag(
-            "table",
-            "TEXT|FILE",
-            "A game of your own: its tiles in the order of play, or a recorded round.",
-            aliases=("--record",),
-        ),
+        Flag("table", "TEXT|FILE", "A game of your own: its tiles in the order of play."),
+        Flag("record", "FILE", "A round of your own, as 'score' reads it."),
         Flag("stack", "N,N,...", "For an unfinished table with peek: the tiles that came next."),
         flags.SCORES,
         Flag("games", "N", "Without an index: how many deals to review. Default: 100."),

@@ -40,7 +40,8 @@ def retrace(engine: Engine, position: Mapping[str, Any]) -> Retraced:
     choices, game = engine.driver.step(state, NO_MOVE), Retraced()
     state.seen.moves.rotation[0] = layout[0][2]  # the first tile may lie any way round
     for cell, tile, rotation in layout:
-        move = _index(state.seen, (cell - layout[0][0] + CENTRE, tile, rotation), choices, order)
+        _check_not_set_aside(state.seen, choices, order[: order.index(tile)])
+        move = _index(state.seen, (cell - layout[0][0] + CENTRE, tile, rotation), choices)
         if move is None:
             raise InputError(
                 f"The {ordinal(state.seen.board.count + 1)} tile, "
@@ -49,6 +50,7 @@ def retrace(engine: Engine, position: Mapping[str, Any]) -> Retraced:
             )
         game.decisions.append((copy(state), move))
         choices = engine.driver.step(state, move)
+    _check_not_set_aside(state.seen, choices, order)
     game.end = None if choices else state
     if layout[0][0] != CENTRE:
         game.notes.append("Cells are counted from the first tile, which is taken to lie at 0 0.")
@@ -66,10 +68,13 @@ def _read(table: object, in_play: int) -> tuple[list[Laid], list[int]]:
     return layout, read_tiles("table", order, in_play)
 
 
-def _index(view: Any, laid: Laid, choices: int, order: Sequence[int]) -> int | None:
-    cell, tile, rotation = laid
-    if choices and view.tile != tile and view.tile in order[: order.index(tile)]:
+def _check_not_set_aside(view: Any, choices: int, dealt_with: Sequence[int]) -> None:
+    if choices and view.tile in dealt_with:
         raise InputError(f"Tile {view.tile} has a place on the table, so it cannot be set aside.")
+
+
+def _index(view: Any, laid: Laid, choices: int) -> int | None:
+    cell, tile, rotation = laid
     moves = list(zip(view.moves.cell.tolist(), view.moves.rotation.tolist(), strict=True))[:choices]
     return (
         moves.index((cell, rotation)) if view.tile == tile and (cell, rotation) in moves else None
