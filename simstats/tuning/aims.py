@@ -170,6 +170,10 @@ class Standing:
         """The distance from meeting every range."""
         return math.hypot(*(target.shortfall(reading, doubt) for target, reading in self.pairs))
 
+    def meets(self, place: int) -> bool:
+        """Whether one target's mean lies in its range."""
+        return not self.targets[place].shortfall(self.readings[place], 0)
+
     def merit(self, doubt: float = 0) -> float:
         """The sum of the measures that should be high, less those that should be low."""
         pairs = [(t.aim.sense / t.unit, each.estimate) for t, each in self.pairs if t.aim.sense]

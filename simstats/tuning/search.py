@@ -140,14 +140,31 @@ class Search:
             for _ in range(SURVEY_STEPS * surveyed):
                 points.append(survey.step(self._race))
                 yield points[-1]
-            if len(smooth) > 1:
-                start = min(points, key=self._race)
+            for start in self._starts(points, smooth) if len(smooth) > 1 else ():
                 climb = Climb(self.dimensions, smooth, start, self._next_seed())
                 self._trail = []
                 for _ in range(CLIMB_STEPS * len(smooth) * (4 if is_wide else 1)):
                     self._trail.append(climb.step(self._glance if is_wide else self._race))
                     yield self._trail[-1]
                 origin = self._centre() if is_wide else origin
+
+    def _starts(self, surveyed: Sequence[Point], smooth: Sequence[int]) -> Iterator[Point]:
+        """Where to climb from: the best point, and then the best that meets each aim still missed.
+
+        One of a list of choices may need other numbers, and look poor until it has them.
+        """
+
+        def choices(point: Point) -> Point:
+            return tuple(each for at, each in enumerate(point) if at not in smooth)
+
+        yield (first := min(surveyed, key=self._race))
+        climbed = {choices(first)}
+        for place in range(len(self._targets)):
+            meeting = [each.point for each in self._ranked() if each.standing.meets(place)]
+            others = [point for point in meeting if choices(point) not in climbed]
+            if others and meeting[0] != self._ranked()[0].point:
+                climbed.add(choices(others[0]))
+                yield others[0]
 
     def _next_seed(self) -> int:
         return derived_seed(self._seed, f"sampler {next(self._rounds)}")
@@ -179,6 +196,8 @@ class Search:
             return False
         if not (self._has_merit or standing.shortfall()):
             return True
+        if standing.shortfall(SAFE) and candidate.games > self._first_games:
+            return False  # it surely misses, and only the final need say by how much
         leader = min(each.standing.loss(-1) for each in self.tried.values())
         is_among_best = sum(each <= loss for each in losses) <= len(losses) / GROWTH
         return is_among_best and standing.loss(DOUBT) <= leader

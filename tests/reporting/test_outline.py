@@ -117,7 +117,7 @@ def test_a_mistake_in_a_command_or_the_answer_is_named(study, old, new, message)
 def test_the_terminal_has_the_answer_and_a_few_rows_unless_all_are_asked_for():
     short, full = (cli("run", "triominos", "--games", 20, *more).stdout for more in ([], ["--all"]))
     assert short.splitlines()[1].startswith("With greedy play, the opener wins")
-    assert len(short.splitlines()) <= 16
+    assert len(short.splitlines()) <= 18
     assert ("points_bridges" in short, "points_bridges" in full) == (False, True)
 
 

@@ -121,7 +121,7 @@ def test_patience_starts_from_a_stack_or_a_table():
         (lambda: wander(start("duel"), 20).ask("greedy"), "is over"),
         (lambda: start("duel").metrics, "not over"),
         (lambda: start("duel").ask("gredy"), "Did you mean 'greedy'"),
-        (lambda: start("duel", stack="1,2"), "stack"),
+        (lambda: start("duel", stack="1,15"), "stack"),
         (lambda: start("duel", index=-1), "index"),
         (lambda: start("loop-patience").ask("clairvoyant"), "whole stack"),
         (lambda: simstats.start("discovery", set={"tiles": 3, "colour": "red"}), "no "),

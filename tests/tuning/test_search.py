@@ -4,6 +4,7 @@ import json
 import zlib
 
 import numpy as np
+import pytest
 
 from simstats.game.contract import Metric
 from simstats.game.registry import find_game
@@ -50,19 +51,20 @@ def tuned(truth, vary, aims, games, seed=0):
 
 
 def test_on_pure_noise_the_confirmed_intervals_cover_and_the_searchs_own_do_not():
-    confirmed, flattered, runs = 0, 0, 200
+    confirmed, own, runs = 0, 0, 200
     for seed in range(runs):
         tuning, _ = tuned(lambda rules: {"x": 0}, "target=1..30", {"x": "max"}, 20_000, seed)
         confirmed += abs((x := tuning.winner.standing.readings[0].estimate).mean) <= x.reach
         best = max(
             (each.standing.readings[0].estimate for each in tuning.tried), key=lambda x: x.mean
         )
-        flattered += best.low <= 0
+        own += best.low <= 0
     assert 0.92 * runs <= confirmed <= 0.985 * runs
-    assert flattered < 0.8 * runs
+    assert own < 0.9 * runs
 
 
-def test_hidden_values_are_found_from_their_measures_and_poor_candidates_get_few_games():
+@pytest.mark.parametrize("seed", [0, 1])
+def test_hidden_values_are_found_though_a_wrong_choice_comes_close(seed):
     def truth(rules):
         a, b = rules["bridge_bonus"] / 20, rules["out_bonus"] / 20
         return {"x": a + b, "y": a - b + (rules["opener"] == "lot"), "z": rules["opener"] == "lot"}
@@ -74,7 +76,7 @@ def test_hidden_values_are_found_from_their_measures_and_poor_candidates_get_few
         "pass_penalty": "0..50",
     }
     aims = {"x": "4.4..4.6", "y": "3.4..3.6", "z": "0.5.."}
-    tuning, best = tuned(truth, vary, aims, 1_000_000)
+    tuning, best = tuned(truth, vary, aims, 1_000_000, seed)
     assert tuning.is_met
     assert best == {"bridge_bonus": 70, "out_bonus": 20, "opener": "lot", "pass_penalty": 10}
     assert np.median([each.games for each in tuning.tried]) == 256

@@ -46,7 +46,8 @@ def test_a_forced_space_is_an_empty_cell_beside_three_tiles(ask):
             beside = sum(abs(complex(*cell) - tile) < 1.01 for tile in laid)
             assert (beside >= 3) == (cell in scene["forced"])
         seen += len(scene["forced"])
-        moves.append(scene["moves"][-1]["placement"])
+        nearest = min(scene["moves"], key=lambda move: abs(complex(*move["at"])))
+        moves.append(nearest["placement"])  # a compact table has forced spaces
     assert (len(moves), seen > 0, scene["won"]) == (13, True, False)
 
 
