@@ -71,14 +71,15 @@ def _first_run(words: tuple[object, ...], package: Path) -> float:
 
 def strength(settings: Settings) -> Rows:
     """The Triominos policies against `greedy`: the matches that they win, and how fast."""
-    matches = {"tactical": 40_000, "expert": 40_000, "search": 2000, "expert(rollouts=400)": 4000}
+    matches = {"tactical": 100_000, "expert": 200_000, "search": 2000, "expert(rollouts=400)": 8000}
     for policy, games in matches.items():
         seated = {"policy": f"{policy},greedy", "rotate": True, "seed": STRENGTH_SEED}
         won = simstats.run("triominos", games=games, **seated).metrics.loc["win_policy_0"]
-        interval = f"{won['low']:.1%} to {won['high']:.1%}, {games:,} matches, seed {STRENGTH_SEED}"
+        interval = f"{won['low']:.1%} to {won['high']:.1%}, {games:,} deals, seed {STRENGTH_SEED}"
         yield f"{policy} wins against greedy", f"{won['mean']:.1%}", interval
     for pair in (
-        {"tactical": 30_000, "expert": 8000},
+        {"tactical,greedy": 60_000, "expert,greedy": 3 * 2**12},
+        {"tactical": 30_000, "expert": 2**13},
         {"search,greedy": 128, "expert(rollouts=400),greedy": 128},
     ):
         rates = {name: logged("triominos", games, policy=name) for name, games in pair.items()}
@@ -108,6 +109,12 @@ def policies(settings: Settings) -> Rows:
             "loop-patience", 30_000, policy="perfect", set=no_holes
         ),
         "loop-patience, perfect": logged("loop-patience", 30_000, policy="perfect"),
+        "loop-patience, perfect, peek=1": logged(
+            "loop-patience", 2000, policy="perfect", set={"peek": 1}
+        ),
+        "loop-patience, by-hand, peek=1": logged(
+            "loop-patience", 20_000, policy="by-hand", set={"peek": 1}
+        ),
         "flower": logged("flower", 50_000),
         "discovery": logged("discovery", 300),
     }

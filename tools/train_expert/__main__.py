@@ -17,7 +17,7 @@ from tools.train_expert.tables import MOST_ROUNDS, random_rules
 
 SEED = 1
 FIRST_DEAL_SEED = 2**40  # far from any seed at which the policy is measured
-STEPS, TABLES, TABLES_A_STEP, SAMPLES_A_STEP = 12_000, 600, 8, 4096
+STEPS, TABLES, TABLES_A_STEP, SAMPLES_A_STEP = 40_000, 600, 8, 4096
 MOST_SAMPLES_A_MATCH = 112 * MOST_ROUNDS  # each tile is drawn and laid once a round
 LEARNING_RATE, MOMENTUM, SQUARES_KEPT = 1.5e-3, 0.9, 0.995
 FIRST_TEMPERATURE, LAST_TEMPERATURE = 0.2, 0.12  # in units

@@ -26,7 +26,7 @@ from simstats.kernel.jit import inline, kernel
 from simstats.kernel.records import Array, Record, address_of, field, record
 from simstats.kernel.streams import uniform
 
-GREEDY_SHARE, TACTICAL_SHARE = 0.25, 0.1  # of the seats after the first; the learner has the rest
+GREEDY_SHARE, TACTICAL_SHARE = 0.45, 0.1  # of the seats after the first; the learner has the rest
 SHORTLIST = MOST_CANDIDATES - 1, 0.7  # its width and reach
 TRACE_DECAY = 0.75  # the lambda of the lambda-return
 

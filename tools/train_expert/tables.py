@@ -15,7 +15,7 @@ from simstats.games.triominos.options import (
 )
 
 MOST_ROUNDS = 12  # so that a match always fits the space for its decisions
-USUAL_SHARE, EDITIONS_SHARE = 0.3, 0.45  # the rest are editions with options changed at random
+USUAL_SHARE, EDITIONS_SHARE = 0.4, 0.4  # the rest are editions with options changed at random
 CHANGES: dict[str, tuple[Any, ...]] = {
     "players": (2, 3, 4, 5, 6),
     "hand_size": (4, 6, 9),

@@ -5,6 +5,7 @@ import simstats
 from simstats.games.triominos.policies.expert import network, policy
 from simstats.games.triominos.policies.expert.features import MOST_CANDIDATES, MOVE_FEATURES
 from simstats.games.triominos.policies.expert.replies import REPLY_FEATURES, STUCK
+from simstats.games.triominos.policies.expert.tells import passed_over
 from simstats.kernel.records import address_of
 from tests.games.triominos.driver import rules_of
 from tests.games.triominos.test_policies import positions
@@ -48,6 +49,29 @@ def test_the_chance_of_being_stuck_after_a_reply_is_a_chance():
     column = MOVE_FEATURES - REPLY_FEATURES + STUCK
     chances = [memory.decision.features[0, column] / 2 for memory, _ in close_decisions(rules_of())]
     assert 0 <= min(chances) < max(chances) <= 1
+
+
+@pytest.mark.parametrize("rollouts", [0, 20])
+def test_thinking_leaves_the_board_as_it_was(rollouts):
+    rules = rules_of()
+    memory = policy.workspace(rules, rollouts)
+    for match in positions(rules, 3):
+        before = bytes(match.seen.board)
+        decided(match.seen, memory)
+        assert bytes(match.seen.board) == before
+
+
+def test_a_greedy_player_holds_no_tile_that_it_passed_over():
+    told = 0
+    for index in range(10):
+        state = simstats.start("triominos", index=index)
+        while not state.over:
+            match = state._state
+            tiles = passed_over(match.seen)
+            assert not tiles & int(match.hands[1 - state.seat])
+            told += tiles != 0
+            state.play(state.ask("greedy"))
+    assert told > 100
 
 
 def test_the_score_changes_its_moves_but_not_those_of_tactical():

@@ -82,20 +82,19 @@ def find_tip(board: Board, moves: Moves, index: int) -> tuple[int, int, int, int
 
 
 @inline
-def near_the_tip(
-    board: Board, cell: int, tip: int, demand: int, place: int
-) -> tuple[int, int, int]:
+def near_the_tip(board: Board, cell: int, tip: int, place: int) -> tuple[int, int, int, int]:
     """A cell of a placement's ring, counted from the tip, if corners must match.
 
-    That is its slot, or FULL if it stays closed, and afterwards its ring and what fits there.
+    That is its slot, or FULL if it stays closed; its ring afterwards; its key before; and the shift
+    at which the tip's demand joins that key.
     """
     side, tip, place = cell & 1, natural(tip), natural(place)
     near = cell + _STEP[side, tip, place] & CELLS - 1
     slot = board.slot_of[near]
     stays_closed = (slot == OUT_OF_REACH) & (place != 0) & (place != ROUND_THE_TIP - 1)
-    fits = FITTING[natural(board.key_at[near] | demand << _KEY_SHIFT[side, tip, place])]
     ring = natural(board.ring_at[near] | _BIT[side, tip, place])
-    return natural(select(stays_closed, FULL, slot)), ring, fits
+    slot = natural(select(stays_closed, FULL, slot))
+    return slot, ring, board.key_at[near], _KEY_SHIFT[side, tip, place]
 
 
 @inline
@@ -110,14 +109,14 @@ def look_after(
     copy_record(after, afterstate.before)
     after.fits[own_slot] = changed = shaped = 0
     for place in range(RING):
-        slot, ring, fits = near_the_tip(board, cell, tip, demand, place)
+        slot, ring, key, shift = near_the_tip(board, cell, tip, place)
         # The two cells that may open get the laid tile's slot and the one that is never used.
         slot = natural(select((slot == OUT_OF_REACH) & (place == 0), own_slot, slot))
         after.ring[slot] = ring
         changed |= 1 << slot
         shaped |= (SHAPE_OF_RING[ring] != NO_SHAPE) << slot
         if place < ROUND_THE_TIP:
-            after.fits[slot] = fits
+            after.fits[slot] = FITTING[natural(key | demand << shift)]
     after.fits[FULL] = 0
     after.shaped |= shaped
     after.changed = changed

@@ -1,7 +1,8 @@
 """The policy `expert`: the network's best move, or the best of those after rollouts.
 
-A rollout deals the unseen tiles at random, plays a few turns, and asks the critic for the chance
-of winning the match. All moves meet the same deals, so the luck of a deal cancels.
+A rollout deals the unseen tiles at random, plays a few turns against opponents whom it takes to be
+greedy, and asks the critic for the chance of winning the match. All moves meet the same deals, so
+the luck of a deal cancels.
 """
 
 from typing import Any
@@ -23,6 +24,7 @@ from simstats.games.triominos.policies.expert.network import (
     trained_networks,
     weigh_candidates,
 )
+from simstats.games.triominos.policies.expert.tells import passed_over
 from simstats.games.triominos.policies.prices import Tactics, fill_in
 from simstats.games.triominos.policies.search import guess_hidden, highest_scoring
 from simstats.games.triominos.rules.match import advance, match_winner
@@ -33,8 +35,12 @@ from simstats.kernel.jit import kernel
 from simstats.kernel.records import Array, Record, field, pointer, record
 from simstats.kernel.streams import below
 
-NARROW, WIDE = (3, 0.35), (MOST_CANDIDATES - 1, 1.0)  # the width and reach of a shortlist
+# The width, reach and thrift of the shortlist: in plain play, before rollouts, and within them.
+PLAIN, ROLLED_OUT, IMAGINED = (3, 1.5, 0.45), (MOST_CANDIDATES - 1, 1.5, 0.1), (1, 0.0, 0.0)
+HORIZON = 3  # the mover's own turns, after which the critic takes over
 STAGES = 8
+CUTOFF, CUTOFF_THRIFT = 0.56, 0.15  # in units: how far behind a candidate may enter the first stage
+PRIOR_DEALS = 30  # the actor's value counts as so many rollouts
 
 
 @record
@@ -43,7 +49,6 @@ class Expert(Record):
 
     networks: Any = pointer()
     rollouts: int = field()
-    knobs: Array = field(np.float64, 8)
     tactics: Tactics = field(Tactics)
     decision: Decision = field(Decision)
     values: Array = field(np.float32, MOST_CANDIDATES)
@@ -62,8 +67,9 @@ def workspace(rules: Rules, rollouts: int = 0) -> Expert:
     memory = Expert()
     fill_in(memory.tactics, rules)
     memory.networks, memory.rollouts = trained_networks(), rollouts
-    memory.decision.width, memory.decision.reach = WIDE if rollouts else NARROW
-    memory.imagined.width, memory.imagined.reach = NARROW
+    plans = (memory.decision, ROLLED_OUT if rollouts else PLAIN), (memory.imagined, IMAGINED)
+    for decision, plan in plans:
+        decision.width, decision.reach, decision.thrift = plan
     return memory
 
 
@@ -72,20 +78,22 @@ def _roll_out(memory: Expert, move: int) -> float:
     """The mover's chance of winning the match, a few turns after a move."""
     trial, view, networks = memory.trial, memory.trial.seen, _networks_at(memory.networks)
     copy_record(trial, memory.sample)
-    mover, turns = view.seat, 0
+    mover, turns, imagined = view.seat, 0, memory.imagined
     make_move(trial, move)
     while advance(trial):
         turns += view.seat == mover
-        last = turns == memory.knobs[0] or view.round != memory.sample.seen.round
-        if view.seat == mover and (last or (turns <= memory.knobs[1] and view.moves.count > 1)):
-            shortlist(view, memory.tactics, memory.imagined)
-            describe(view, memory.tactics, memory.imagined)
-            best = weigh_candidates(networks.actor, memory.imagined, memory.imagined_values)
-            if last:
-                return chance_of(log_odds_of_winning(networks.critic, memory.imagined, best))
-            make_move(trial, memory.imagined.move[best])
-        else:
+        if view.seat != mover:
             make_move(trial, highest_scoring(view.moves))
+            continue
+        is_last = turns == HORIZON or view.round != memory.sample.seen.round
+        shortlist(view, memory.tactics, imagined)
+        best = 0
+        if is_last or imagined.count > 1:
+            describe(view, memory.tactics, imagined)
+            best = weigh_candidates(networks.actor, imagined, memory.imagined_values)
+        if is_last:
+            return chance_of(log_odds_of_winning(networks.critic, imagined, best))
+        make_move(trial, imagined.move[best])
     return 1.0 * (match_winner(trial, view.scores)[0] == mover)
 
 
@@ -95,8 +103,10 @@ def _best_by_rollouts(view: TriominosView, memory: Expert, best: int) -> int:
     decision, merits, sample = memory.decision, memory.merits, memory.sample
     log_odds = log_odds_of_winning(_networks_at(memory.networks).critic, decision, best)
     worth = max(worth_of_a_unit(decision, log_odds), 1e-3)
-    cutoff = memory.knobs[2] * worth / (worth + memory.knobs[4])
+    cutoff = CUTOFF * worth / (worth + CUTOFF_THRIFT)
     copy_record(sample.seen, view)
+    previous = (view.seat - 1) % view.rules.players
+    sample.seen.lacks[previous] |= passed_over(view)
     for candidate in range(decision.count):
         merits[candidate], memory.wins[candidate] = memory.values[candidate], 0
     deals = 0
@@ -108,18 +118,22 @@ def _best_by_rollouts(view: TriominosView, memory: Expert, best: int) -> int:
         if count == 1:
             break
         for _ in range(max(memory.rollouts // (STAGES * count), 1)):
-            guess_hidden(view, sample)
-            sample.game, deals = below(view.stream, 2**32), deals + 1  # names later rounds' deals
+            guess_hidden(sample.seen, sample)
+            sample.game, deals = (
+                below(sample.seen.stream, 2**32),
+                deals + 1,
+            )  # names later rounds' deals
             for candidate in range(decision.count):
                 if merits[candidate] >= bar:
                     memory.wins[candidate] += _roll_out(memory, decision.move[candidate])
-        trust = deals / (deals + memory.knobs[3])
+        trust = deals / (deals + PRIOR_DEALS)
         for candidate in range(decision.count):
             if merits[candidate] >= bar:
                 found = memory.wins[candidate] / (deals * worth)
                 merits[candidate] = trust * found + (1 - trust) * memory.values[candidate]
         for candidate in range(decision.count):
             best = candidate if merits[candidate] > merits[best] else best
+    copy_record(view.stream, sample.seen.stream)
     return best
 
 
