@@ -78,8 +78,21 @@ def _clause(metric: Metric, values: Sequence[str]) -> str:
     return (metric.says or f"“{metric.label}” is {{}}").replace("{}", listed(values))
 
 
-def _wanted(problem: Problem, target: Target) -> str:
-    return f"{target.aim.metric.name} {aim_words(target.aim)}{table_words(problem, target)}"
+def _tables(problem: Problem, targets: Sequence[Target]) -> str:
+    """' with 2 and 4 players', where there are several numbers of them."""
+    cases = [problem.cases[target.case] for target in targets]
+    numbers = listed([str(case.game.seats(case.rules)) for case in cases])
+    return f" with {numbers} players" * (len(problem.cases) > 1)
+
+
+def _aims_that_are(tuning: Tuning, wanted: str) -> list[str]:
+    """Each aim that has a status at some table, in words."""
+    pairs = list(zip(tuning.winner.standing.targets, tuning.statuses, strict=True))
+    return [
+        f"“{aim.metric.name} {aim_words(aim)}”{_tables(tuning.problem, targets)}"
+        for aim in tuning.problem.aims
+        if (targets := [each for each, status in pairs if each.aim is aim and status == wanted])
+    ]
 
 
 def findings(tuning: Tuning) -> list[str]:
@@ -91,14 +104,12 @@ def findings(tuning: Tuning) -> list[str]:
         is_ranged = any(not aim.sense for aim in problem.aims)
         lead = f"every aim is met with {found}" if is_ranged else f"the best found is {found}"
         return [sentence(lead), *results, *_trade_off(tuning)]
-    standing = tuning.winner.standing
-    pairs = list(zip(standing.targets, tuning.statuses, strict=True))
-    if missed := [_wanted(problem, target) for target, status in pairs if status == "missed"]:
+    if missed := _aims_that_are(tuning, "missed"):
         conflict = _trade_off(tuning)
         reach = f"none of the {len(tuning.tried):,} candidates tried meets every aim"
         nearest = f"the nearest, with {found}, misses {_some(missed)}"
         return [*(conflict or [sentence(reach)]), sentence(nearest), *results]
-    unsure = [_wanted(problem, target) for target, status in pairs if status == "undecided"]
+    unsure = _aims_that_are(tuning, "undecided")
     return [
         sentence(f"with {found}, fresh deals can neither confirm nor rule out {_some(unsure)}"),
         "A longer search or a wider range would settle it.",
@@ -116,10 +127,7 @@ def _result(tuning: Tuning, aim: Aim) -> str:
     text = _clause(
         aim.metric, [amount(aim.metric, standing.readings[at].estimate)[0] for at in places]
     )
-    if places[1:]:
-        text += (
-            f" with {listed([str(case.game.seats(case.rules)) for case in problem.cases])} players"
-        )
+    text += _tables(problem, [standing.targets[at] for at in places])
     if tuning.before and changes_at(problem, tuning.winner.point):
         old = [amount(aim.metric, tuning.before.readings[at].estimate)[0] for at in places]
         text += f", against {listed(old)} before"
