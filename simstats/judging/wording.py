@@ -151,14 +151,18 @@ def ranking(cards: Sequence[Scorecard]) -> str:
             _signed(card, "skill_at_equal_length", -1) for card in sound
         ],
     }
-    claims = []
+    titles: dict[tuple[str, ...], list[str]] = {}  # by who holds them
     for word, costs in superlatives.items():
         known = [(cost, card.label) for cost, card in zip(costs, sound, strict=True) if cost]
         if len(known) == len(sound):
             bar = min(high for (_, high), _ in known)
             best = [label for (low, _), label in known if low <= bar]
             if len(best) < len(sound):
-                claims.append(f"{listed(best)} {'are' if best[1:] else 'is'} {word}")
+                titles.setdefault(tuple(best), []).append(word)
+    claims = [
+        f"{listed(best)} {'are' if best[1:] else 'is'} {listed(words)}"
+        for best, words in titles.items()
+    ]
     among = ", leaving out those with an exploit," * (len(sound) < len(cards))
     verdict = "; ".join(claims) or "none is clearly fairer, shorter or more skilful"
     return sentence(f"for {counted(cards[0].seats, 'player')}{among or ','} {verdict}")

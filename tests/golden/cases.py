@@ -45,6 +45,7 @@ CASES = {
     "loop-perfect-no-holes-peek": case(
         "loop-patience", "perfect", 30, set={"holes": False, "peek": 1}
     ),
+    "loop-perfect-peek": case("loop-patience", "perfect", 30, set={"peek": 1}),
     "loop-importance": case("loop-patience", "random", 300, method="importance", set={"tiles": 10}),
 }
 for edition in ("goliath", "master", "pressman", "simple"):

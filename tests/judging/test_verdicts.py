@@ -87,3 +87,4 @@ def test_a_ranking_names_only_clear_leaders_and_leaves_out_exploited_rules():
     assert ranking([*cards, broken]) == (
         "For 2 players, leaving out those with an exploit, b and c are fairest; b is shortest."
     )
+    assert ranking(cards[:2]) == "For 2 players, b is fairest and shortest."

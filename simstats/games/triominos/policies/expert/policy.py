@@ -119,10 +119,8 @@ def _best_by_rollouts(view: TriominosView, memory: Expert, best: int) -> int:
             break
         for _ in range(max(memory.rollouts // (STAGES * count), 1)):
             guess_hidden(sample.seen, sample)
-            sample.game, deals = (
-                below(sample.seen.stream, 2**32),
-                deals + 1,
-            )  # names later rounds' deals
+            sample.game = below(sample.seen.stream, 2**32)  # names the deals of later rounds
+            deals += 1
             for candidate in range(decision.count):
                 if merits[candidate] >= bar:
                     memory.wins[candidate] += _roll_out(memory, decision.move[candidate])
