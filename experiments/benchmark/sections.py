@@ -16,7 +16,7 @@ from experiments.benchmark.measuring import (
     seconds,
     speed_row,
 )
-from experiments.benchmark.speeds import BATCHES, policies, release, speed, strength
+from experiments.benchmark.speeds import BATCHES, expert, policies, release, speed
 from experiments.benchmark.stepping import stepping
 from simstats.game.registry import find_game
 from simstats.games.tantrix.core.tiles import RED
@@ -122,7 +122,7 @@ SECTIONS = {
     for each in (
         speed,
         release,
-        strength,
+        expert,
         policies,
         stepping,
         memory,

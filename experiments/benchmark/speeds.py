@@ -4,7 +4,6 @@ import inspect
 import tempfile
 from pathlib import Path
 
-import simstats
 from experiments import house_rules
 from experiments.benchmark.measuring import (
     ROOT,
@@ -21,7 +20,6 @@ from experiments.policies import triominos as triominos_examples
 
 BATCHES = {"line-patience": 8 * 2**17, "triominos": 5 * 2**15}  # about two seconds of each
 COPIES = {"line-patience": patience_examples.my_greedy, "triominos": triominos_examples.my_greedy}
-STRENGTH_SEED = 2027  # at which nothing was trained or tuned
 
 
 def speed(settings: Settings) -> Rows:
@@ -69,18 +67,12 @@ def _first_run(words: tuple[object, ...], package: Path) -> float:
         return command(*words, cache=Path(cache), package=package)[0]
 
 
-def strength(settings: Settings) -> Rows:
-    """The Triominos policies against `greedy`: the matches that they win, and how fast."""
-    matches = {"tactical": 100_000, "expert": 200_000, "search": 2000, "expert(rollouts=400)": 8000}
-    for policy, games in matches.items():
-        seated = {"policy": f"{policy},greedy", "rotate": True, "seed": STRENGTH_SEED}
-        won = simstats.run("triominos", games=games, **seated).metrics.loc["win_policy_0"]
-        interval = f"{won['low']:.1%} to {won['high']:.1%}, {games:,} deals, seed {STRENGTH_SEED}"
-        yield f"{policy} wins against greedy", f"{won['mean']:.1%}", interval
+def expert(settings: Settings) -> Rows:
+    """The speed of `expert`. The tournament's study measures how often it wins."""
     for pair in (
         {"tactical,greedy": 60_000, "expert,greedy": 3 * 2**12},
         {"tactical": 30_000, "expert": 2**13},
-        {"search,greedy": 128, "expert(rollouts=400),greedy": 128},
+        {"search,greedy": 192, "expert(rollouts=400),greedy": 192},
     ):
         rates = {name: logged("triominos", games, policy=name) for name, games in pair.items()}
         found, first = in_turns(rates, min(settings.repeats, 5)), next(iter(pair))
