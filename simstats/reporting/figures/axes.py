@@ -95,11 +95,18 @@ def format_axis(axis: Any, *, rate: bool, ticks: int = 5) -> None:
     """Plain numbers or percentages, with no offsets or powers of ten."""
 
     def text(value: float, position: int) -> str:
+        if rate and abs(value) > 1 + 1e-9:  # the margin of an axis may reach past 100%
+            return ""
         digits = f"{value * (100 if rate else 1):,.9f}".rstrip("0").rstrip(".")
         return ("0" if digits == "-0" else digits.replace("-", "−")) + "%" * rate
 
     if axis.get_scale() == "log":
         axis.set_ticks([], minor=True)
+        if rate:
+            low, high = axis.get_view_interval()
+            decades = max(1, -math.floor(math.log10(low)))
+            powers = (10.0**-power for power in range(0, decades + 1, math.ceil(decades / ticks)))
+            axis.set_ticks([each for each in powers if low <= each <= high] or [low, high])
     else:
         axis.get_major_locator().set_params(nbins=ticks, steps=[1, 2, 5, 10])
     axis.set_major_formatter(text)

@@ -66,7 +66,7 @@ def dots(
         _draw_evens(axes, panel.evens)
         axes.margins(x=0.16)
         format_axis(axes.xaxis, rate=panel.rate, ticks=6 if is_wide else 3)
-        if on_log:
+        if on_log and not panel.rate:
             axes.locator_params(axis="x", numticks=5 if is_wide else 3)
         title = panel.title + " (log scale)" * on_log
         axes.set_title(fitted(title, 60 if is_wide else 26 if len(shown) < 3 else 19))
