@@ -6,6 +6,8 @@ import re
 import pandas as pd
 import pytest
 
+from simstats.games.tantrix.core.tiles import BLUE, RED, YELLOW
+from simstats.games.tantrix.loops.layouts import count_layouts
 from tests.support import ROOT
 
 PERCENTAGE = re.compile(r"(\d+\.(\d+))%\**(?: ± ([\d.]+))?")
@@ -71,6 +73,16 @@ def test_the_solvers_table_has_each_stored_solution():
         f"| {each['deals_won'] / each['deals']:.4%} |"
         for each in SOLUTIONS
     )
+
+
+def test_the_table_of_discovery_has_the_counted_solutions():
+    rows = re.findall(r"^\| (\d+) \| (\d.*) \|$", text_of("docs/tantrix-box.md"), re.MULTILINE)
+    assert len(rows) == 12
+    for tiles, row in rows[:-1]:  # the counts of 14 tiles take longer, and have their own test
+        for colour, cell in zip((RED, YELLOW, BLUE), row.split(" | "), strict=True):
+            plain, holed = (count_layouts(int(tiles), colour, holes) for holes in (False, True))
+            counted = f"{plain:,}" + f" ({holed:,})" * (holed != plain)
+            assert counted == (row.split(" | ")[0] if cell == "the same" else cell)
 
 
 def test_the_benchmark_bears_out_that_greedy_play_is_faster_than_the_yardsticks():

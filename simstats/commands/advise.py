@@ -22,7 +22,7 @@ def advise(
     game: GameSource,
     *,
     stack: str | Sequence[int] | None = None,
-    table: Place | None = None,
+    table: Place | Sequence[str] | None = None,
     hand: int | str | Sequence[str] | None = None,
     next: int | str | Sequence[int] | None = None,
     record: Place | None = None,

@@ -59,7 +59,7 @@ def start(
 def _usual_engine(name: str) -> Engine | None:
     """For a built-in game's defaults, which take longer to settle than a deal takes to play."""
     game = all_games().get(name)
-    return game and _engine_for(game, json.dumps(rules_for(game, None, {}, {})), ())
+    return _engine_for(game, json.dumps(rules_for(game, None, {}, {})), ()) if game else None
 
 
 @lru_cache(maxsize=32)

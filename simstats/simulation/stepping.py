@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from copy import copy
 from threading import Lock
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, cast
 from weakref import WeakKeyDictionary
 
 from numba import typeof, types
@@ -36,9 +36,10 @@ class _Stepper:
         self.deal: Any = engine.driver.deal
         self.is_compiled = is_compiled(self.step)
         if self.is_compiled:  # an entry point saves numba's look-up of types at each call
-            self.step = self.step.compile((typeof(self.blank), types.int64))
-            self.deal = self.deal.compile((typeof(self.blank), types.int64, types.int64))
-        self.copy_view = engine.view_type.from_buffer_copy
+            state, whole = typeof(self.blank), types.int64
+            self.step = cast(Any, self.step).compile((state, whole))
+            self.deal = cast(Any, self.deal).compile((state, whole, whole))
+        self.copy_view: Any = engine.view_type.from_buffer_copy
         self.view_at: int = type(self.blank).seen.offset
         self.stream_at: int = type(self.blank.seen).stream.offset
         self.built_in: dict[str, Seat] = {}

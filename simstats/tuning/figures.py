@@ -52,7 +52,9 @@ def aims_figure(tuning: Tuning) -> Figure:
         axes.set_title(
             f"{fitted(aim.metric.label, 34, 1)}\n{fitted(aim_words(aim), 34, 1)}", size=9.5
         )
-    keys = {"before": grid[0].plot([], [], "o", color=GREY)[0]} if tuning.before else {}
+    keys: dict[str, Any] = {}
+    if tuning.before:
+        keys["before"] = grid[0].plot([], [], "o", color=GREY)[0]
     keys["tuned"] = grid[0].plot([], [], "o", color=BLUE)[0]
     if not all(aim.sense for aim in problem.aims):
         keys["aim"] = grid[0].fill([], [], **AIMED)[0]
@@ -82,11 +84,12 @@ def trade_off_figure(tuning: Tuning) -> Figure:
             [x.mean for x in xs], [y.mean for y in ys], marks, color=colour, zorder=3
         )
     shown = [*tuning.trade_off.front, tuning.winner]
+    shades: list[Any] = [axes.axvspan, axes.axhspan]
     for at, axis, limit, shade in zip(
         places,
         (axes.xaxis, axes.yaxis),
         (axes.set_xlim, axes.set_ylim),
-        (axes.axvspan, axes.axhspan),
+        shades,
         strict=True,
     ):
         target, estimates = (

@@ -44,7 +44,7 @@ class Lab(Request):
     edition: str = EDITION.default
     players: str = str(PLAYERS.default)
     settings: Typed = Field(default_factory=dict)
-    name: str = Field("", max_length=LONGEST_NAME)
+    name: str = Field(default="", max_length=LONGEST_NAME)
     games: str = str(GAMES.default)
 
     def read(self) -> Trial:

@@ -47,8 +47,8 @@ def _draw_totals(axes: Axes, scorer: Scorer) -> None:
                 share = (move["line"] - first_line) / (last_line - first_line)
                 times.append(each.number - 1 + share)
                 totals.append(move["score"] if move["player"] == name else totals[-1])
-        look = {"color": style.PALETTE[seat], "marker": SEAT_MARKERS[seat], "markevery": [-1]}
-        lines += axes.plot(times, totals, **look)
+        colour, marker = style.PALETTE[seat], SEAT_MARKERS[seat]
+        lines += axes.plot(times, totals, color=colour, marker=marker, markevery=[-1])
     labels = [f"{name}: {total}" for name, total in scorer.totals.items()]
     if scorer.rules["match_end"] != "rounds":
         lines.append(axes.axhline(scorer.rules["target"], color=style.GREY, ls="--", lw=1))

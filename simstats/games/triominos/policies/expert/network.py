@@ -6,6 +6,7 @@ winning the match.
 
 from functools import cache
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 
@@ -76,7 +77,7 @@ _new_layer = scratch(Layer)
 
 def as_array(networks: Networks) -> Array:
     """The networks' own memory, as [network, row, neuron]."""
-    return np.frombuffer(networks, np.float32).reshape(2, -1, NEURONS)
+    return np.frombuffer(cast(bytes, networks), np.float32).reshape(2, -1, NEURONS)
 
 
 @cache
