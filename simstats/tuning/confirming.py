@@ -101,11 +101,11 @@ def _opposed(champion: Standing, tried: Sequence[Candidate]) -> tuple[int, int] 
     first = min(
         places, key=lambda at: 0 if champion.targets[at].aim.sense else _score(champion, at)
     )
-    others = [at for at in places if at != first]
+    others = list(places)
     if champion.targets[first].aim.sense or not _score(champion, first):
         others = [at for at in places if champion.targets[at].aim.sense]
         first = others[0] if others else first
-        others = [at for at in others if champion.targets[at].aim != champion.targets[first].aim]
+    others = [at for at in others if champion.targets[at].aim != champion.targets[first].aim]
     if not others or len(tried) < 2:
         return None
     ranked = sorted(

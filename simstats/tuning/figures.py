@@ -85,10 +85,11 @@ def trade_off_figure(tuning: Tuning) -> Figure:
         )
     shown = [*tuning.trade_off.front, tuning.winner]
     shades: list[Any] = [axes.axvspan, axes.axhspan]
+    limits: list[Any] = [axes.set_xlim, axes.set_ylim]
     for at, axis, limit, shade in zip(
         places,
         (axes.xaxis, axes.yaxis),
-        (axes.set_xlim, axes.set_ylim),
+        limits,
         shades,
         strict=True,
     ):

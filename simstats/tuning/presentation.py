@@ -14,7 +14,14 @@ from simstats.tuning.aims import Standing
 from simstats.tuning.confirming import Tuning
 from simstats.tuning.figures import aims_figure, trade_off_figure
 from simstats.tuning.rule_file import rule_file_text
-from simstats.tuning.wording import aim_words, amount, changes_at, findings, table_words
+from simstats.tuning.wording import (
+    aim_words,
+    amount,
+    changes_at,
+    conflict_words,
+    findings,
+    table_words,
+)
 
 RESULTS = {"met": "met", "missed": "missed", "undecided": "not certain"}
 
@@ -37,7 +44,8 @@ def exhibit_of_tuning(tuning: Tuning) -> Exhibit:
             "again on fresh deals, and have 95% intervals."
         )
         plot = Plot("The trade-off", caption, partial(trade_off_figure, tuning), True)
-        plots.insert(int(tuning.is_met), plot)
+        is_the_answer = not tuning.is_met and conflict_words(tuning)
+        plots.insert(0 if is_the_answer else 1, plot)
         tables.append(_trade_off_table(tuning))
     policies = {each.entry.name: each for each in case.players}
     return Exhibit(

@@ -103,9 +103,9 @@ def findings(tuning: Tuning) -> list[str]:
     if tuning.is_met:
         is_ranged = any(not aim.sense for aim in problem.aims)
         lead = f"every aim is met with {found}" if is_ranged else f"the best found is {found}"
-        return [sentence(lead), *results, *_trade_off(tuning)]
+        return [sentence(lead), *results, *conflict_words(tuning)]
     if missed := _aims_that_are(tuning, "missed"):
-        conflict = _trade_off(tuning)
+        conflict = conflict_words(tuning)
         reach = f"none of the {len(tuning.tried):,} candidates tried meets every aim"
         nearest = f"the nearest, with {found}, misses {_some(missed)}"
         return [*(conflict or [sentence(reach)]), sentence(nearest), *results]
@@ -134,7 +134,7 @@ def _result(tuning: Tuning, aim: Aim) -> str:
     return sentence(text)
 
 
-def _trade_off(tuning: Tuning) -> list[str]:
+def conflict_words(tuning: Tuning) -> list[str]:
     """The two ends of the trade-off, if fresh deals show that they are clearly apart."""
     if not tuning.trade_off:
         return []
