@@ -3,7 +3,7 @@
 import hashlib
 import itertools
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
@@ -225,7 +225,7 @@ class Search:
         return sum(index != each.usual for index, each in zip(point, self.dimensions, strict=True))
 
     def _simplify(self, champion: Candidate) -> Candidate:
-        """One as good as the champion, with as few changes and as round numbers as can be found."""
+        """One as good as the champion, with changes as few, round and small as can be found."""
         best, places = champion, range(len(self.dimensions))
         if self._changes(self.problem.start) < self._changes(best.point):
             best = self._as_good(self.problem.start, champion) or best
@@ -236,11 +236,17 @@ class Search:
                 best = self._as_good(point, champion) or self._repaired(point, champion) or best
         for place, dimension in enumerate(self.dimensions):
             if best.point[place] != dimension.usual:
-                points = (
-                    _with(best.point, place, at) for at in dimension.rounder_than(best.point[place])
-                )
-                best = next(filter(None, (self._as_good(each, champion) for each in points)), best)
+                best = self._moved(best, place, dimension.rounder_than(best.point[place]), champion)
+        for place, dimension in enumerate(self.dimensions if self._is_enough(champion) else ()):
+            best = self._moved(best, place, dimension.milder_than(best.point[place]), champion)
         return best
+
+    def _moved(
+        self, best: Candidate, place: int, indices: Iterable[int], champion: Candidate
+    ) -> Candidate:
+        """With the first of some values that is as good as the champion, if any is."""
+        rivals = (self._as_good(_with(best.point, place, at), champion) for at in indices)
+        return next(filter(None, rivals), best)
 
     def _repaired(self, point: Point, champion: Candidate) -> Candidate | None:
         """A point that makes up for one change less with the others, if some steps find one."""

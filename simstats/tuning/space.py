@@ -17,6 +17,7 @@ Point = tuple[int, ...]  # for each dimension, the index of its value
 ByKey = Mapping[str, object] | Sequence[str] | str
 RANGE = re.compile(r"(.*?)\s*(?:\.{2,3}|…)\s*(.*)")
 FEWEST_STEPS = 100  # that a range of real numbers is cut into; it has under ten times as many
+FEWEST_MILDER_STEPS = 5  # of a range, by which a change is taken back
 LARGEST = 1e15
 
 
@@ -39,8 +40,7 @@ class Dimension:
             return
         numbers = [_number(value) for value in self.values]
         number, places = numbers[index], {each: place for place, each in enumerate(numbers)}
-        top = math.floor(math.log10(numbers[-1] - numbers[0]))
-        for step in (part * 10.0**power for power in range(top, top - 4, -1) for part in (1, 0.5)):
+        for step in _round_steps(numbers[-1] - numbers[0]):
             multiples = {
                 round(way(round(number / step, 9)) * step, 9) for way in (math.floor, math.ceil)
             }
@@ -48,6 +48,27 @@ class Dimension:
                 return
             for multiple in sorted(multiples & places.keys(), key=lambda each: abs(each - number)):
                 yield places[multiple]
+
+    def milder_than(self, index: int) -> list[int]:
+        """The round values between the usual one and another, the mildest change first."""
+        if not self.is_ordered or self.usual is None:
+            return []
+        numbers = [_number(value) for value in self.values]
+        span = numbers[-1] - numbers[0]
+        step = next(each for each in _round_steps(span) if span / each >= FEWEST_MILDER_STEPS)
+        between = range(self.usual, index, 1 if index > self.usual else -1)[1:]
+        if len(numbers) <= 2 * FEWEST_MILDER_STEPS:
+            return list(between)
+        return [at for at in between if round(numbers[at] / step, 9) % 1 == 0]
+
+
+def _round_steps(span: float) -> list[float]:
+    """
+    >>> _round_steps(300)[:4]
+    [100.0, 50.0, 10.0, 5.0]
+    """
+    top = math.floor(math.log10(span))
+    return [part * 10.0**power for power in range(top, top - 4, -1) for part in (1, 0.5)]
 
 
 def by_key(flag: str, given: ByKey | None) -> dict[str, object]:

@@ -8,7 +8,7 @@ from simstats.game.contract import Metric
 from simstats.inputs.values import setting_text
 from simstats.simulation.rulebook import Rulebook
 from simstats.stats.intervals import Estimate
-from simstats.stats.prose import listed, sentence
+from simstats.stats.prose import listed, rounded, sentence
 from simstats.stats.wording import change_and_interval, counted, value_and_interval
 from simstats.studies.gauges import IN_POINTS
 from simstats.tuning.aims import Aim, Bound, Target
@@ -28,6 +28,11 @@ def amount(metric: Metric, estimate: Estimate) -> tuple[str, str]:
         )
         return value.replace(" pp", " points"), interval
     return value_and_interval(estimate, rate=metric.rate)
+
+
+def _in_prose(metric: Metric, estimate: Estimate) -> str:
+    is_distance = metric.name in IN_POINTS
+    return amount(metric, estimate)[0] if is_distance else rounded(estimate, rate=metric.rate)
 
 
 def aim_words(aim: Aim) -> str:
@@ -125,11 +130,11 @@ def _result(tuning: Tuning, aim: Aim) -> str:
     problem, standing = tuning.problem, tuning.winner.standing
     places = [at for at, target in enumerate(standing.targets) if target.aim is aim]
     text = _clause(
-        aim.metric, [amount(aim.metric, standing.readings[at].estimate)[0] for at in places]
+        aim.metric, [_in_prose(aim.metric, standing.readings[at].estimate) for at in places]
     )
     text += _tables(problem, [standing.targets[at] for at in places])
     if tuning.before and changes_at(problem, tuning.winner.point):
-        old = [amount(aim.metric, tuning.before.readings[at].estimate)[0] for at in places]
+        old = [_in_prose(aim.metric, tuning.before.readings[at].estimate) for at in places]
         text += f", against {listed(old)} before"
     return sentence(text)
 
@@ -144,7 +149,7 @@ def conflict_words(tuning: Tuning) -> list[str]:
 
     def told(end: int, place: int) -> str:
         metric = targets[place].aim.metric
-        value = amount(metric, ends[end].readings[place].estimate)[0]
+        value = _in_prose(metric, ends[end].readings[place].estimate)
         return _clause(metric, [value]) + table_words(problem, targets[place])
 
     def status(end: int, place: int) -> str:

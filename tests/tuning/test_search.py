@@ -97,3 +97,11 @@ def test_a_range_comes_before_a_maximum():
     tuning, best = tuned(truth, "target=100..900", {"x": "max", "y": "..6.1"}, 200_000)
     assert tuning.is_met
     assert 580 <= best["target"] <= 610
+
+
+@pytest.mark.parametrize(("aim", "mildest"), [("..2.3", 200), ("6.7..", 700)])
+def test_of_values_that_meet_an_aim_the_nearest_round_one_to_the_usual_is_taken(aim, mildest):
+    _, best = tuned(
+        lambda rules: {"x": rules["target"] / 100}, "target=100..900", {"x": aim}, 10**6
+    )
+    assert best == {"target": mildest}
