@@ -116,6 +116,7 @@ class Gauge:
         self.pace = pace or self.yardsticks.seconds_per_turn
         self.evaluations: dict[Lineup, Evaluation] = {}
         self._contest = contest
+        self._readings: dict[str, Reading] = {}  # a report asks for each some hundred times
 
     @cached_property
     def contest(self) -> Sequence[Player]:
@@ -160,10 +161,13 @@ class Gauge:
         evaluation = self.evaluations.get(self.lineup_of(name))
         if evaluation is None or evaluation.deals < 2:
             return None
-        estimate = (
-            self._added(name, evaluation) if name in self.added else evaluation.estimate(name)
-        )
-        return Reading(estimate, _games(evaluation))
+        games, reading = _games(evaluation), self._readings.get(name)
+        if reading is None or reading.games != games:
+            estimate = (
+                self._added(name, evaluation) if name in self.added else evaluation.estimate(name)
+            )
+            reading = self._readings[name] = Reading(estimate, games)
+        return reading
 
     def cautions(self) -> list[str]:
         """What a reader must know of the case's own games, such as that some were cut short."""

@@ -9,6 +9,7 @@ from simstats.game.registry import find_game
 from simstats.judging.scorecard import Scorecard, Terms
 from simstats.studies.evaluation import Evaluator, Stopped
 from simstats.studies.factors import Variant
+from simstats.studies.gauges import Gauge
 from tests.game.outside.nim import Nim
 from tests.support import cli
 
@@ -75,3 +76,12 @@ def test_a_users_game_is_judged_by_its_own_policies_and_metrics():
 def test_bad_input(arguments, message):
     with pytest.raises(simstats.InputError, match=message):
         simstats.judge(**{"game": "triominos"} | arguments)
+
+
+def test_a_reading_is_worked_out_again_only_after_more_games():
+    gauge = Gauge(Evaluator(), Variant.of(find_game("triominos")), 0)
+    gauge.play("own", 50)
+    first = gauge.read("opener_share")
+    assert gauge.read("opener_share") is first
+    gauge.play("own", 100)
+    assert (first.games, gauge.read("opener_share").games) == (50, 100)
