@@ -72,7 +72,7 @@ def advice_on(analyst: Analyst, state: State) -> Exhibit:
 
 def _why_hopeless(reasons: Sequence[str]) -> str:
     groups = Counter(reasons).most_common()
-    told = "; ".join(f"{f'each of {n}' if n > 1 else 'one'} {reason}" for reason, n in groups)
+    told = "; ".join(f"{f'each of {n} moves' if n > 1 else 'one'} {reason}" for reason, n in groups)
     if len(groups) == 1:
         told = f"{'each' if len(reasons) > 1 else 'it'} {reasons[0]}"
     return f"{counted(len(reasons), 'move')} cannot win: {told}."

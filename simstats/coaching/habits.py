@@ -76,6 +76,8 @@ class Habits:
         loss, name = self._mean(self._losses), self.coach.stage_name
         start, won = self._mean(self._starts).mean, self._rate(self._wins).mean
         record = f"Its chance began at {percent(start)} on average, and it won {percent(won)}."
+        if not (faults or start or won):
+            return [f"Each of these games began with no chance, so {self.policy} had none to lose."]
         if not faults:
             return [f"No move of {self.policy} lost anything in these games.", record]
         if loss.low <= 0:

@@ -25,6 +25,7 @@ from simstats.coaching.wording import (
 )
 from simstats.exhibits import Exhibit, Plot, Table
 from simstats.game.coach import Coach
+from simstats.stats.prose import sentence
 
 MOST_MISTAKES_DRAWN = 3
 MOST_ROWS = 20  # of a longer game, only the mistakes are listed at first
@@ -113,7 +114,8 @@ class Review:
     def _lesson(self, turn: Turn) -> str:
         occasion = self.coach.occasion(turn.view, turn.number)
         better = self.coach.describe(turn.view, turn.best.move)
-        return f"The move with {occasion} {turn.fault(self.coach)}. It was better to {better}."
+        move = occasion if self.coach.stage_name == "move" else f"the move with {occasion}"
+        return f"{sentence(f'{move} {turn.fault(self.coach)}')} It was better to {better}."
 
     def _luck(self, account: Account) -> str:
         lost, luck = account.lost.mean, account.luck.mean

@@ -69,7 +69,7 @@ def how_sampled(analyst: Analyst, chances: Iterable[Chance]) -> str:
         who, deals = "perfect play", analyst.perfect_deals
     told = (
         f"A sampled chance is how often {who} wins, playing on from the move, in {deals:,} random "
-        f"deals of the tiles that the player could not see (seed {manifest.seed})."
+        f"deals of what the player could not see (seed {manifest.seed})."
     )
     if len(kinds) > 1:
         told += (

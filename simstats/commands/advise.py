@@ -6,6 +6,8 @@ from simstats.coaching.advice import advice_on
 from simstats.commands.arguments import Count, Place, Settings, command, resources, with_shortcuts
 from simstats.commands.pictures import answer_with, picture_or_folder
 from simstats.commands.positions import Sampling, position_of, rules_for
+from simstats.errors import InputError
+from simstats.game.contract import Game
 from simstats.game.engine import Engine
 from simstats.game.outside.loading import GameSource, load_game
 from simstats.reporting.result import Result
@@ -43,6 +45,10 @@ def advise(
     Chances that cannot be had exactly are sampled: the policy `playout` plays on in `deals` deals.
     """
     found, out = load_game(game), picture_or_folder(out)
+    if type(found).advise is Game.advise:
+        raise InputError(
+            f"There is no advice for {found.name}. 'simstats review' judges its moves."
+        )
     position = position_of(
         found, stack=stack, table=table, hand=hand, next=next, record=record, scores=scores
     )

@@ -19,7 +19,7 @@ from simstats.game.contract import Effort, Game
 from simstats.game.engine import Engine
 from simstats.game.options import Rules
 from simstats.game.outside.loading import load_game
-from simstats.inputs.values import whole_number
+from simstats.inputs.values import plain, whole_number
 from simstats.reporting.result import Result
 from simstats.reporting.sections.provenance import title_of
 from simstats.simulation.players import Seating
@@ -143,9 +143,9 @@ class Reviewer:
             return habits_exhibit(analyst, list(habits.values()), count, manifest.seed)
 
     def _review(self, analyst: Analyst, game: PlayedGame, names: Sequence[str]) -> Exhibit:
-        turns = judged(analyst, game, self._seats(len(names)), advance=self.effort.advance)
+        turns = judged(analyst, game, self._seats(len(names), names), advance=self.effort.advance)
         if not turns:
-            raise InputError(" ".join(["There is no choice of moves to review.", *game.notes]))
+            raise InputError(" ".join(["There is no move to review.", *game.notes]))
         return Review(analyst, game, turns, names).exhibit()
 
     def _analyst(self, rules: Rules, position: Mapping[str, Any], thrift: int = 1) -> Analyst:
@@ -153,10 +153,11 @@ class Reviewer:
         coach = self.game.coach(rules, position)
         return self.sampling.analyst(self.game, coach, quiet, EXACT_SECONDS / thrift, thrift)
 
-    def _seats(self, count: int) -> Sequence[int]:
-        return (
-            range(count) if self.seat is None else [whole_number("seat", self.seat, 0, count - 1)]
-        )
+    def _seats(self, count: int, names: Sequence[str] = ()) -> Sequence[int]:
+        if self.seat is None:
+            return range(count)
+        named = [seat for seat, name in enumerate(names) if plain(name) == plain(self.seat)]
+        return named or [whole_number("seat", self.seat, 0, count - 1)]
 
 
 def _replayed(engine: Engine, games: Games, index: int) -> PlayedGame:

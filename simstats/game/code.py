@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from simstats.errors import InputError
 from simstats.game.options import FindCode, Option, Rules
 from simstats.inputs.values import plain
 
@@ -65,6 +66,14 @@ class Code(Option):
         if value is None or (isinstance(value, str) and plain(value) in ("", "none", "null")):
             return None
         return NamedCode((find_code or code_in(Path()))(value, self.name.replace("_", " ")))
+
+    def refuse_own_parameter(self, value: NamedCode | None, key: object, given: object) -> None:
+        if value and key in value.code.defaults:
+            named = value.code.source or value.code.name
+            raise InputError(
+                f"{key} is a parameter of {value.code.name}, not an option. "
+                f"Write {self.name}={named}({key}={given})."
+            )
 
     def allowed(self) -> str:
         return "none, or file.py:name with any (key=value)"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from simstats.errors import InputError, quote, unknown
-from simstats.inputs.values import flag, items, match_name, real_number, whole_number
+from simstats.inputs.values import flag, items, match_name, plain, real_number, whole_number
 
 Rules = Mapping[str, Any]  # every option of a game with a checked value, fit for JSON
 # How a value that names a user's code gets to it, given the value and what kind of code that is.
@@ -28,6 +28,9 @@ class Option(ABC):
     def read(self, value: object, find_code: FindCode | None) -> Any:
         """As `parse`, for a value from a file or a log, which has its own way to a user's code."""
         return self.parse(value)
+
+    def refuse_own_parameter(self, value: Any, key: object, given: object) -> None:  # noqa: B027
+        """Say how to set a key that is no option, if it is a parameter of this option's value."""
 
     @abstractmethod
     def allowed(self) -> str:
@@ -116,8 +119,11 @@ def parse_settings(
         raise InputError(f"Give each {kind} and its value in a dict, not as {quote(settings)}.")
     by_name = {option.name: option for option in options}
     parsed: dict[str, Any] = {}
-    for key, value in settings.items():
-        if not by_name:
+    known = set(map(plain, by_name))
+    for key, value in sorted(settings.items(), key=lambda item: plain(item[0]) not in known):
+        if plain(key) not in known:
+            for name, own in parsed.items():
+                by_name[name].refuse_own_parameter(own, key, value)
             raise unknown(kind, key, by_name)
         name = match_name(kind, key, by_name)
         if name in parsed:

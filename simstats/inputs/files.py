@@ -2,10 +2,12 @@
 
 import codecs
 import os
+import re
 from pathlib import Path
 
 from simstats.errors import InputError, quote
 
+FILE_NAME = re.compile(r"[^\n#]+\.(txt|csv|tsv)", re.IGNORECASE)
 LARGEST_FILE = 1_000_000
 # Passed as the folder, this stands for one below it that is named after the work.
 AUTOMATIC = Path("simstats-out")
@@ -42,7 +44,8 @@ def text_or_file(value: object, kind: str) -> object:
     """The text of the file that a value names, or the value itself if it names none."""
     # Unlike Path.is_file, os.path.isfile takes text of any length.
     names_a_file = isinstance(value, str) and os.path.isfile(os.path.expanduser(value))  # noqa: PTH111, PTH113
-    if names_a_file or isinstance(value, os.PathLike):
+    is_file_name = isinstance(value, str) and bool(FILE_NAME.fullmatch(value))
+    if names_a_file or is_file_name or isinstance(value, os.PathLike):
         return read_text(user_path(value), kind)
     return value
 

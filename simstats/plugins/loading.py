@@ -47,8 +47,10 @@ def load_function(reference: str, base: Path, kind: str = "policy") -> tuple[Any
         raise InputError(f"Cannot load the {kind} {reference}: {describe(error)}") from error
     function = getattr(module, name, None)
     if not callable(function):
-        own = (key for key, value in vars(module).items() if callable(value) and key[0] != "_")
-        raise InputError(f"{place}: {unknown(kind, name, own)}")
+        usable = {key: value for key, value in vars(module).items() if callable(value)}
+        own = [key for key in usable if getattr(usable[key], "__module__", "") == module.__name__]
+        names = (key for key in own or usable if key[0] != "_")
+        raise InputError(f"{place}: {unknown(kind, name, names)}")
     return function, with_modules_used([module, *imported])
 
 

@@ -171,3 +171,10 @@ def test_replay_plays_the_users_own_stack():
             simstats.replay("duel", **arguments)
     with pytest.raises(InputError, match="takes no stack"):
         simstats.replay("triominos", stack="1")
+
+
+def test_games_that_cannot_be_won_are_no_praise_for_a_policy():
+    result = simstats.review("loop-patience", policy="greedy", set={"tiles": 8}, games=3)
+    assert result.findings == [
+        "Each of these games began with no chance, so greedy had none to lose."
+    ]

@@ -56,8 +56,26 @@ def test_a_recorded_round_is_reviewed_like_the_logged_one(rules, tmp_path):
 
 def test_a_hand_is_deduced_from_the_tiles_that_were_laid_and_left():
     record = OPENING.format(side="above") + "Ann,place,4 4 5,left,4 5 5\n"
-    with pytest.raises(InputError, match="does not show the player's hand at 2 placements"):
+    with pytest.raises(InputError, match="does not show the hand behind 2 of the round's"):
         simstats.review("triominos", table=record)
     record += f"Ann,leftover,{HAND.replace('445 ', '')}\n"
     (move,) = simstats.review("triominos", table=record, deals=2).to_dict()["moves"]
     assert sorted(tile.replace("-", "") for tile in move["hand"]) == sorted(HAND.split())
+    assert simstats.review("triominos", table=record, deals=2, seat="ann").to_dict()["moves"] == [
+        move
+    ]
+    with pytest.raises(InputError, match="no move to review"):
+        simstats.review("triominos", table=record, deals=2, seat="Bo")
+
+
+@pytest.mark.parametrize(
+    ("game", "position", "message"),
+    [
+        ("duel", {"hand": 1}, "no advice for duel"),
+        ("triominos", {"record": "no such round.csv"}, "Cannot read the recorded round no such"),
+        ("loop-patience", {"hand": 1, "table": "tabl.TXT"}, "Cannot read the table file tabl.TXT"),
+    ],
+)
+def test_a_refusal_names_the_first_cause(game, position, message):
+    with pytest.raises(InputError, match=message):
+        simstats.advise(game, **position)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
 from simstats.errors import quote
+from simstats.game.coach import Coach
 from simstats.game.contract import ANY_MOVE, Encoding, Game, GameError, Metric, Policy
 from simstats.game.options import Option, Rules
 from simstats.game.outside import records
@@ -33,6 +34,19 @@ RANDOM = Policy("random", "Any legal move.", ANY_MOVE)
 PLAIN_PYTHON_GAMES = 2000
 _built: WeakKeyDictionary[Game, Steps] = WeakKeyDictionary()  # not in the game, which is pickled
 _building = threading.Lock()  # or each worker would lay out and compile a game of its own
+
+
+class ActionCoach(Coach):
+    """Words a move by its action's name or number."""
+
+    names: Sequence[str | int]
+
+    def write(self, view: Any, move: int) -> str:
+        name = self.names[view.moves.action[move]]
+        return name if isinstance(name, str) else f"action {name}"
+
+    def describe(self, view: Any, move: int) -> str:
+        return f"choose “{self.write(view, move)}”"
 
 
 class SimpleGame(Game):
@@ -137,6 +151,12 @@ class SimpleGame(Game):
 
         names = () if isinstance(self.actions, int) else self.actions
         return decisions_table(events, list(self._seen), names)
+
+    def coach(self, rules: Rules, position: Mapping[str, Any]) -> Coach:
+        names = range(self.actions) if isinstance(self.actions, int) else self.actions
+        coach = ActionCoach(rules, position)
+        coach.playout, coach.names = self.default_policy, names
+        return coach
 
     def encoding(self, rules: Rules) -> Encoding:
         def observe(view: Any) -> dict[str, Any]:

@@ -212,3 +212,15 @@ def test_options_reach_the_steps_and_search_needs_resample(here):
     assert set(rows("log")["score"]) == {5, 15, 25}
     with pytest.raises(simstats.GameError, match="needs the step resample"):
         simstats.start(TopCard).resampled(0)
+
+
+def test_a_review_words_moves_by_their_actions(nim):
+    reviews = (simstats.review(nim, index, playout="perfect", deals=20) for index in range(9))
+    review = next(each for each in reviews if each.to_dict()["moves"][0]["loss"])
+    assert review.to_dict()["moves"][0]["better"] == "one"
+    assert "The 1st move gives a lower chance. It was better to choose “one”." in review.findings
+
+
+def test_a_misspelt_class_is_offered_only_the_files_own_names(nim):
+    with pytest.raises(simstats.InputError, match=r"Choose from: perfect, Nim\.$"):
+        simstats.start("nim.py:nim")

@@ -175,3 +175,10 @@ def test_the_command_takes_several_files_and_rules(here):
     assert found["cases"][1]["totals"] == {"Ann": 110 - 30, "Ben": 150}
     (here / "b.csv").write_text("player,tile,draws\nCy,000,\n")
     assert "b.csv: Line 2: Cy does not play in a.csv" in cli(*words.split()).stderr
+
+
+def test_shapes_under_another_heading_are_not_left_out_in_silence(tmp_path):
+    with pytest.raises(
+        InputError, match="Line 8 has the shape 'bridge': should the column 'bonus'"
+    ):
+        score(tmp_path, PAD.replace("shape", "Bonus").replace("1 2 4,leftover", ","))

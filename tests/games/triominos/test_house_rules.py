@@ -173,3 +173,9 @@ def test_a_rule_that_cannot_be_used_is_refused(here, rule, message):
     with pytest.raises(InputError, match=message):
         played("log", house_rule=rule)
     assert not list(here.glob("log/*.parquet"))
+
+
+def test_a_parameter_set_as_an_option_is_shown_its_place():
+    settings = {"times": 3, "house_rule": f"{ROOT / 'experiments/house_rules.py'}:triples"}
+    with pytest.raises(simstats.InputError, match=r"Write house_rule=.*:triples\(times=3\)\.$"):
+        simstats.run("triominos", set=settings, games=1)

@@ -58,7 +58,7 @@ def retrace(engine: Engine, position: Mapping[str, Any]) -> Retraced:
             game.decisions += [(match, move) for move in _moves_like(entry, referee, match.seen)]
     if unknown:
         game.notes.append(
-            f"The record does not show the player's hand at {counted(unknown, 'placement')}, which "
+            f"The record does not show the hand behind {unknown} of the round's placements, which "
             "the review leaves out. Name each drawn tile, and add deal or leftover rows."
         )
     return game

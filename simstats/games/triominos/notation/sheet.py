@@ -9,6 +9,7 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from simstats.errors import InputError, quote
+from simstats.games.triominos.rules.shapes import SHAPE_NAMES
 
 COLUMNS = ("player", "action", "tile", "side", "beside")
 PAD_COLUMNS = ("player", "action", "tile", "shape", "draws")
@@ -44,6 +45,8 @@ def rows_of(text: str) -> Iterator[Row]:
                 if (stated := row.get("round", "").lower()) not in (*BLANKS, label):
                     count, label = count + 1, stated
                 if move := _move(row, columns):
+                    if "shape" in columns and "shape" not in names:
+                        _check_no_shape(line, row)
                     if any(map(_tidy, cells[len(names) :])):
                         raise InputError(
                             f"Line {line} has more cells than the header. Write a tile as 3 4 5."
@@ -61,6 +64,16 @@ def _move(row: dict[str, str], columns: tuple[str, ...]) -> dict[str, str] | Non
     if is_sum or not any(move[name] for name in columns[1:]):
         return None
     return move | {"player": player}
+
+
+def _check_no_shape(line: int, row: dict[str, str]) -> None:
+    """Shapes under another heading would be left out of the score."""
+    for name, cell in row.items():
+        if name not in PAD_COLUMNS and cell.lower() in (*SHAPE_NAMES[1:], "triangle", "hex"):
+            raise InputError(
+                f"Line {line} has the shape {quote(cell)}: should the column {quote(name)} be "
+                "'shape'?"
+            )
 
 
 def _columns_read(names: list[str]) -> tuple[str, ...]:
