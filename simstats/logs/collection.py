@@ -45,6 +45,7 @@ class KeptPlot(BaseModel):
     title: str
     caption: str
     png: str
+    narrow_png: str = ""  # for a phone, if the figure has a layout for one
 
 
 class KeptFrame(BaseModel):

@@ -10,6 +10,7 @@ from simstats.commands.pictures import answer_with
 from simstats.exhibits import Exhibit, Plot, Table
 from simstats.reporting.analysis import examples
 from simstats.reporting.figures import curves, estimates
+from simstats.reporting.render.keeping import kept, restored
 from simstats.stats.intervals import Estimate
 from simstats.style import NARROW_WIDTH, WIDTH, new_figure, styled
 from tests.reporting.made_up import case, section
@@ -112,6 +113,14 @@ def test_a_mistake_in_a_command_or_the_answer_is_named(study, old, new, message)
     study.write_text(STUDY.replace(old, new))
     with pytest.raises(simstats.InputError, match=message):
         simstats.study(study)
+
+
+def test_a_figure_that_a_study_keeps_still_has_its_layout_for_a_phone():
+    lead = Plot("Lead", "", lambda: new_figure(0.5), reflows=True)
+    again, fixed = restored(kept(Exhibit(["Answer."], [lead, plot("Fixed")]))).plots
+    widths = [styled(again.draw, width).get_figwidth() for width in (WIDTH, NARROW_WIDTH)]
+    assert widths == pytest.approx([WIDTH, NARROW_WIDTH], abs=0.3)
+    assert (again.reflows, fixed.reflows) == (True, False)
 
 
 def test_the_terminal_has_the_answer_and_a_few_rows_unless_all_are_asked_for():

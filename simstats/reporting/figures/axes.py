@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 import textwrap
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
@@ -23,6 +24,8 @@ DASHES = ("-", "--", "-.", ":", (0, (7, 4)))
 
 def fitted(label: str, width: int, lines: int = 2) -> str:
     """A label wrapped to `width` characters, and cut short after so many lines."""
+    if len(label) > width:
+        label = re.sub(r"(?<=\w)\(", " (", label)  # or `expert(rollouts=400)` breaks in its number
     return "\n".join(textwrap.wrap(label, width, max_lines=lines, placeholder="…"))
 
 

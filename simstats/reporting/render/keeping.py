@@ -14,7 +14,7 @@ from simstats.errors import InputError
 from simstats.exhibits import Exhibit, Plot, Table
 from simstats.logs.collection import KeptExhibit, KeptFrame, KeptPlot, KeptTable
 from simstats.reporting.render.exports import PNG_DPI, figure_bytes
-from simstats.style import styled
+from simstats.style import NARROW_WIDTH, is_narrow, styled
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -46,8 +46,9 @@ def restored(exhibit: KeptExhibit) -> Exhibit:
 
 def _kept(thing: Plot | Table) -> KeptPlot | KeptTable:
     if isinstance(thing, Plot):
-        png = base64.b64encode(figure_bytes(styled(thing.draw), "png")).decode()
-        return KeptPlot(title=thing.title, caption=thing.caption, png=png)
+        png = _encoded(styled(thing.draw))
+        narrow = _encoded(styled(thing.draw, NARROW_WIDTH)) if thing.reflows else ""
+        return KeptPlot(title=thing.title, caption=thing.caption, png=png, narrow_png=narrow)
     shown, exact = (
         KeptFrame(**json.loads(each.to_json(orient="split", index=False, double_precision=15)))
         for each in (thing.shown.map(str), thing.unrounded)
@@ -55,9 +56,13 @@ def _kept(thing: Plot | Table) -> KeptPlot | KeptTable:
     return KeptTable(title=thing.title, shown=shown, exact=exact, note=thing.note)
 
 
+def _encoded(figure: Figure) -> str:
+    return base64.b64encode(figure_bytes(figure, "png")).decode()
+
+
 def _restored(thing: KeptPlot | KeptTable) -> Plot | Table:
     if isinstance(thing, KeptPlot):
-        return Plot(thing.title, thing.caption, partial(_picture, thing))
+        return Plot(thing.title, thing.caption, partial(_picture, thing), bool(thing.narrow_png))
     shown, exact = (
         pd.DataFrame(each.data, columns=each.columns) for each in (thing.shown, thing.exact)
     )
@@ -68,8 +73,9 @@ def _picture(plot: KeptPlot) -> Figure:
     from matplotlib.figure import Figure
     from PIL import Image
 
+    png = plot.narrow_png if is_narrow() and plot.narrow_png else plot.png
     try:
-        image = Image.open(io.BytesIO(base64.b64decode(plot.png)), formats=["png"]).convert("RGB")
+        image = Image.open(io.BytesIO(base64.b64decode(png)), formats=["png"]).convert("RGB")
     except (OSError, ValueError):
         raise InputError(
             f"The stored figure “{plot.title}” is damaged. Run the study again."
