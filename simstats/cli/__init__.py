@@ -18,6 +18,7 @@ def main() -> None:
     # The libraries make millions of lasting objects, and searching those for garbage again and
     # again would take a quarter of a short run.
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    gc.callbacks.append(_skip_first_collection)
     try:
         from simstats.cli.app import app
 
@@ -29,6 +30,12 @@ def main() -> None:
             _leave_at_once(exit_request.code)
         gc.freeze()
         raise
+
+
+def _skip_first_collection(phase: str, info: object) -> None:
+    """The first one comes amid the imports, and would find next to nothing."""
+    gc.callbacks.remove(_skip_first_collection)
+    gc.freeze()
 
 
 def _leave_at_once(status: int) -> None:
