@@ -11,7 +11,7 @@ import numpy as np
 
 from simstats.game.steps import GameState, Row, Steps
 from simstats.game.trace import trace_choice
-from simstats.kernel.batch import Batch, Policies, ask
+from simstats.kernel.batch import Batch, Policies, ask, by_seat
 from simstats.kernel.intrinsics import copy_record
 from simstats.kernel.jit import closure_over, inline, is_compiled
 from simstats.kernel.records import Array
@@ -110,7 +110,7 @@ def driver_for(steps: Steps) -> Driver:
 
             `words` is the row's memory, and `places` says which word holds each metric.
             """
-            view, trace = state.seen, state.trace
+            view, trace, seated = state.seen, state.trace, by_seat(policies)
             for index in range(batch.done, batch.count):
                 if from_origin:
                     _copy(state, origin)
@@ -123,7 +123,7 @@ def driver_for(steps: Steps) -> Driver:
                     choices = step(state, move)
                     if choices == 0:
                         break
-                    move = ask(batch, policies, view.seat, view, choices)
+                    move = ask(batch, seated, view.seat, view, choices)
                 if trace.count > trace.capacity:
                     return
                 for word in range(len(words)):

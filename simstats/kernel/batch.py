@@ -7,7 +7,7 @@ import numpy as np
 from numba import typeof, types
 from numba.extending import overload
 
-from simstats.kernel.intrinsics import select_item
+from simstats.kernel.intrinsics import on_stack
 from simstats.kernel.jit import also_plain, is_compiled
 from simstats.kernel.records import Array, Record, field, record
 
@@ -37,13 +37,14 @@ class Batch(Record):
     choices: int = field()  # and how many moves there were
 
 
-def _policy_of(policies: Policies, seat: int) -> Choose:
-    return policies[seat]
+def by_seat(policies: Policies) -> Policies:
+    """The same policies, in the form that is fastest to index while the caller runs."""
+    return policies
 
 
-@overload(_policy_of, inline="always")
-def _compiled_policy_of(policies, seat):  # type: ignore[no-untyped-def]
-    return lambda policies, seat: select_item(policies, seat)
+@overload(by_seat, inline="always")
+def _compiled_by_seat(policies):  # type: ignore[no-untyped-def]
+    return lambda policies: on_stack(policies)
 
 
 @also_plain
@@ -51,7 +52,7 @@ def ask(batch: Batch, policies: Policies, seat: int, view: Any, choices: int) ->
     """A seat's move, checked, as compiled code would otherwise read out of bounds."""
     batch.seat = seat
     view.workspace = batch.workspaces[seat]
-    answer = _policy_of(policies, seat)(view)
+    answer = policies[seat](view)
     if batch.stop | (answer < 0) | (answer >= choices):
         batch.answer, batch.choices = answer, choices
         raise Halted

@@ -9,7 +9,6 @@ from typing import Any, TypeVar, cast
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.core.typing import Signature
 from numba.extending import intrinsic
 
 Pointee = TypeVar("Pointee")
@@ -50,14 +49,14 @@ def select(context: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
 
 
 @intrinsic
-def select_item(context: Any, items: Any, index: Any) -> Any:
-    """`items[index]` for a tuple, without a jump to mispredict."""
+def on_stack(context: Any, items: Any) -> Any:
+    """A tuple's copy on the caller's stack, where indexing needs no jump to mispredict."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         stored = cgutils.alloca_once_value(builder, arguments[0])
-        return builder.load(builder.gep(stored, [ir.IntType(32)(0), arguments[1]]))
+        return builder.gep(stored, [ir.IntType(32)(0)] * 2)
 
-    return Signature(items.dtype, (items, types.int64), None), generate
+    return types.CPointer(items.dtype)(items), generate
 
 
 def _load_lanes(context: Any, builder: Any, kind: Any, array: Any, start: Any) -> Any:

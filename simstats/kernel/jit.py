@@ -20,7 +20,7 @@ if numba.config.DISABLE_JIT:
     )
 
 TOOLCHAIN = f"{sys.implementation.cache_tag} {numba.__version__} {numba.config.BOUNDSCHECK}"
-CALLED = {"nogil": True}
+CALLED = {"nogil": True, "forceinline": False}  # or numba passes a caller's choice on
 INLINED = {"forceinline": True, "no_cfunc_wrapper": True}
 
 

@@ -15,6 +15,7 @@ GOLDEN_GAMMA = np.uint64(0x9E3779B97F4A7C15)
 FIRST_MULTIPLIER = np.uint64(0xBF58476D1CE4E5B9)
 SECOND_MULTIPLIER = np.uint64(0x94D049BB133111EB)
 MOST_MOVES = 512
+BYTE_BITS = 8
 
 
 @record
@@ -107,6 +108,14 @@ def _member(members: int, rank: int) -> int:
 @inline
 def pick_best(stream: Stream, values: Array, count: int) -> int:
     """The index of the largest of the first `count` values; ties are broken uniformly."""
+    if count <= BYTE_BITS:  # a vector would first have to wait for the stores of its values
+        best, best_ones = values[0], 0
+        for index in range(count):
+            best_ones = select(values[index] > best, 0, best_ones)
+            best = max(best, values[index])
+            best_ones |= (values[index] == best) << index
+        rank = below(stream, count_bits(best_ones))
+        return int(np.int64(_SET_BITS[natural(best_ones), natural(rank)]))
     best_ones = leaders(values, count) if count <= LANES else 0
     if best_ones:
         return _member(best_ones, below(stream, count_bits(best_ones)))

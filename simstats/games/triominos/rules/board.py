@@ -204,7 +204,6 @@ def lay(board: Board, matching: int, cell: int, tile: int, rotation: int) -> Non
     slot, face = board.slot_of[cell], FACE[tile, rotation]
     board.slot_of[cell], board.fits[slot] = FULL, 0
     board.open &= ~(1 << slot)
-    _enter_rings(board, cell)
     if matching == CORNERS and board.laid:  # then nothing can change except round the tip
         tip = board.tip_in[slot]
         _open_beyond(board, cell, tip + 1)
@@ -215,5 +214,6 @@ def lay(board: Board, matching: int, cell: int, tile: int, rotation: int) -> Non
             board.side_keys[slot, side] = 0
         _update_all_round(board, matching, cell, face)
     board.fits[OUT_OF_REACH] = board.fits[FULL] = 0
+    _enter_rings(board, cell)
     board.cell_of[tile], board.rotation_of[tile] = cell, rotation
     board.laid |= 1 << tile

@@ -26,7 +26,7 @@ from simstats.games.triominos.rules.scoring import total
 from simstats.games.triominos.rules.shapes import BRIDGE, HEXAGON, TRIANGLE, TWO_SIDES
 from simstats.games.triominos.rules.state import AT_ONCE, FIXED_ROUNDS, LAST_ROUND, TriominosView
 from simstats.games.triominos.rules.tiles import PARTNERS
-from simstats.kernel.intrinsics import count_bits, lowest_bit, natural, scratch, select, select_item
+from simstats.kernel.intrinsics import count_bits, lowest_bit, natural, on_stack, scratch, select
 from simstats.kernel.jit import inline, kernel
 from simstats.kernel.records import Array, Record, field, record
 
@@ -79,7 +79,7 @@ _new_shape_sums = scratch(_ShapeSums)
 @inline
 def _put(row: Array, start: int, values: tuple[float, ...]) -> int:
     for index in range(len(values)):
-        row[natural(start + index)] = select_item(values, index)
+        row[natural(start + index)] = on_stack(values)[index]
     return start + len(values)
 
 
