@@ -157,16 +157,19 @@ class Sampled:
 
     def figures_of(self, name: str) -> dict[str, float]:
         """One metric's estimate as a flat record."""
-        figures = asdict(self.estimate(name))
+        figures = dict(vars(self.estimate(name)))
         if self.manifest.weighted:
             figures["effective_sample_size"] = self.summary.moments[name].effective_size
         return figures
 
+    def rows(self, names: Iterable[str]) -> list[dict[str, Any]]:
+        """A flat record for each of some metrics."""
+        sample = {"games": self.summary.games, "seed": self.manifest.seed}
+        return [{"metric": name, **self.figures_of(name), **sample} for name in names]
+
     def frame(self) -> pd.DataFrame:
         """A row for each metric."""
-        rows = {name: self.figures_of(name) for name in self.metrics}
-        frame = pd.DataFrame.from_dict(rows, orient="index").rename_axis("metric")
-        return frame.assign(games=self.summary.games, seed=self.manifest.seed)
+        return pd.DataFrame(self.rows(self.metrics)).set_index("metric")
 
     def data(self) -> dict[str, Any]:
         """The case as `--json` prints it."""

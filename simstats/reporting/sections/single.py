@@ -110,7 +110,7 @@ def _metrics_table(title: str, case: Sampled, measures: Sequence[Measure]) -> Ta
         )
         if case.manifest.weighted:
             rows[-1]["Effective games"] = f"{case.summary.moments[name].effective_size:,.0f}"
-    numbers = case.frame().loc[[each.name for each in measures]].reset_index()
+    numbers = pd.DataFrame(case.rows(each.name for each in measures))
     return Table(title, pd.DataFrame(rows), numbers, glossary(measures))
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import asdict
 from functools import partial
 
 import pandas as pd
@@ -108,21 +107,21 @@ def _quantiles(title: str, spreads: dict[str, distributions.Spread], alpha: floa
             for name, share in QUANTILES.items()
         }
         row = {"Case": label} | {name: in_words(each, rate=False) for name, each in found.items()}
+        if len(spreads) > 1:
+            row["Distance"] = ""
         if histogram is not baseline:
             found["Distance"] = distance(baseline, histogram, (baseline_count, count), alpha)
             row["Distance"] = in_words(found["Distance"], rate=False)
         shown.append(row)
-        exact += [
-            {"case": label, "statistic": name, **asdict(each)} for name, each in found.items()
-        ]
+        exact += [(label, name, each.mean, each.low, each.high) for name, each in found.items()]
     note = "95% intervals in brackets."
     if len(spreads) > 1:
         note += (
             " Distance is the widest gap between a case's cumulative curve and the first case's: "
             "0 if they are alike, 1 if they do not overlap."
         )
-    numbers = pd.DataFrame(exact).drop(columns="se").rename(columns={"mean": "value"})
-    return Table(title, pd.DataFrame(shown).fillna(""), numbers, note)
+    numbers = pd.DataFrame(exact, columns=["case", "statistic", "value", "low", "high"])
+    return Table(title, pd.DataFrame(shown), numbers, note)
 
 
 def _groups(cases: Sequence[Sampled]) -> list[Exhibit]:
