@@ -1,12 +1,13 @@
 """Run from the project's root on a quiet machine: python -m experiments.benchmark --help"""
 
 import argparse
+import compileall
 import platform
 from pathlib import Path
 
 import numba
 
-from experiments.benchmark.measuring import Settings
+from experiments.benchmark.measuring import ROOT, Settings
 from experiments.benchmark.rivals import FIRST_RELEASE
 from experiments.benchmark.sections import SECTIONS
 from simstats.simulation.workers.threads import core_count
@@ -26,6 +27,8 @@ def main() -> None:
         parser.error(f"there is no program {missing[0]}")
     paths = {game: path and path.resolve() for game, path in programs.items()}
     settings = Settings(paths, given.release, given.repeats)
+    # An installed package has its bytecode, as the libraries do, even where Python may write none.
+    compileall.compile_dir(ROOT / "simstats", quiet=1)
     versions = f"Python {platform.python_version()}, numba {numba.__version__}"
     print(f"{core_count()} cores, {platform.machine()}, {versions}")
     for name in given.only:

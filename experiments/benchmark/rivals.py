@@ -1,5 +1,6 @@
 """What simstats is timed against: the C++ yardsticks, and an earlier release of its own."""
 
+import compileall
 import io
 import json
 import os
@@ -48,6 +49,7 @@ def unpack_release(commit: str, folder: Path) -> Path | None:
         return None
     with tarfile.open(fileobj=io.BytesIO(archive)) as files:
         files.extractall(folder / commit, filter="data")
+    compileall.compile_dir(folder / commit, quiet=1)
     return folder / commit
 
 

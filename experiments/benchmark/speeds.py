@@ -2,7 +2,9 @@
 
 import inspect
 import tempfile
+from functools import partial
 from pathlib import Path
+from statistics import median
 
 from experiments import house_rules
 from experiments.benchmark.measuring import (
@@ -57,9 +59,10 @@ def release(settings: Settings) -> Rows:
             yield f"{game}, {policy}", *row[1:]
         for game, policy in ("triominos", "greedy"), ("loop-patience", "perfect"):
             words = "run", game, "--policy", policy, "--games", 1000
-            before, now = (_first_run(words, path) for path in packages.values())
-            ratio = f"{now / before:.2f} × {settings.release}"
-            yield f"first run of {game}, {policy}", f"{now:.1f} s", ratio
+            waits = {name: partial(_first_run, words, path) for name, path in packages.items()}
+            found = in_turns(waits, min(settings.repeats, 3))
+            ratio = speed_row(found, "now", settings.release)[2]
+            yield f"first run of {game}, {policy}", f"{median(found['now']):.1f} s", ratio
 
 
 def _first_run(words: tuple[object, ...], package: Path) -> float:
