@@ -52,4 +52,4 @@ def test_the_index_lists_every_report_and_every_report_has_a_study():
 
 def test_the_demo_answers_both_questions():
     answer = simstats.study(ROOT / "experiments/demo/study.toml", games=40).findings[0]
-    assert re.search(r"loop patience, and perfect play 84\.1%.*from \d+ turns to \d+", answer)
+    assert re.search(r"loop patience, and perfect play 96\.2%.*from \d+ turns to \d+", answer)

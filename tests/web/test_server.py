@@ -6,6 +6,7 @@ import threading
 
 import numba
 import pytest
+from numba.core import event
 
 from simstats.web import jobs
 from simstats.web.guards import LARGEST_BODY
@@ -112,20 +113,17 @@ def test_a_fault_goes_to_the_terminal_and_not_to_the_page(capsys):
 def test_compiling_is_told_as_progress():
     was_told = threading.Event()
 
-    def slow_to_compile():
-        pass
-
-    @numba.extending.overload(slow_to_compile)
-    def _():
-        was_told.wait(60)
-        return lambda: None
+    class SlowCompiler(event.RecordingListener):
+        def on_start(self, started):
+            was_told.wait(60)
 
     async def listen():
-        job = Job(lambda job: [{"value": numba.njit(lambda: slow_to_compile())()}], 1)
+        job = Job(lambda job: [{"value": numba.njit(lambda: 0)()}], 1)
         Lane().start(job)
         async for line in job.lines():
             if json.loads(line).get("progress", {}).get("compiled") is not None:
                 was_told.set()
 
-    asyncio.run(listen())
+    with event.install_listener("numba:compile", SlowCompiler()):
+        asyncio.run(listen())
     assert was_told.is_set()
