@@ -9,6 +9,7 @@ from simstats.games.triominos.rules.board import Board
 from simstats.games.triominos.rules.grid import RING
 from simstats.games.triominos.rules.tiles import WAYS
 from simstats.kernel.jit import inline
+from simstats.kernel.records import Array
 
 NO_SHAPE, BRIDGE, TWO_SIDES, HEXAGON, DOUBLE_HEXAGON, TRIPLE_HEXAGON = range(6)
 TRIANGLE = 8  # added to any of the above
@@ -16,21 +17,20 @@ SHAPES = 16
 SHAPE_NAMES = ("", "bridge", "two sides", "hexagon", "double hexagon", "triple hexagon")
 
 
-def _classify(ring: int) -> int:
-    full = [ring >> place % RING & 1 for place in range(2 * RING)]
-    shared = [side for side in (4, 8, 12) if full[side]]
-    hexagons = sum(all(full[side : side + 5]) for side in shared)
-    triangle = len(shared) == 3 or any(all(full[side - 1 : side + 2]) for side in shared)
-    if hexagons:
-        shape = HEXAGON + hexagons - 1
-    elif len(shared) >= 2:
-        shape = TWO_SIDES
-    else:
-        shape = BRIDGE if shared and any(full[shared[0] + 4 : shared[0] + 9]) else NO_SHAPE
-    return shape + TRIANGLE * triangle
+def _classify(rings: Array) -> Array:
+    full = rings >> np.arange(2 * RING)[:, None] % RING & 1 == 1  # by place, twice round
+    sides = 4, 8, 12
+    shared = sum(full[side] for side in sides)
+    hexagons = sum(full[side : side + 5].all(0) for side in sides)
+    bridge = sum(full[side] & full[side + 4 : side + 9].any(0) for side in sides)
+    flanked = sum(full[side - 1 : side + 2].all(0) for side in sides)
+    shapes = np.select(
+        [hexagons > 0, shared >= 2, bridge > 0], [HEXAGON + hexagons - 1, TWO_SIDES, BRIDGE]
+    )
+    return np.asarray(shapes + TRIANGLE * ((shared == 3) | (flanked > 0)), np.uint8)
 
 
-SHAPE_OF_RING = np.array([_classify(ring) for ring in range(1 << RING)], np.uint8)
+SHAPE_OF_RING = _classify(np.arange(1 << RING))
 
 
 @inline
