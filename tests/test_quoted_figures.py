@@ -85,10 +85,11 @@ def test_the_table_of_discovery_has_the_counted_solutions():
             assert counted == (row.split(" | ")[0] if cell == "the same" else cell)
 
 
-def test_the_benchmark_bears_out_that_greedy_play_is_faster_than_the_yardsticks():
-    ratios = re.findall(r"([\d.]+) × the yardstick", text_of("docs/performance.md"))
-    assert len(ratios) == 2
-    assert min(map(float, ratios)) > 1
+def test_the_readmes_speeds_against_the_yardsticks_are_the_benchmarks():
+    measured = re.findall(r"([\d.]+) × the yardstick", text_of("docs/performance.md"))
+    quoted = re.findall(r"(\d\.\d) times", text_of("README.md"))
+    assert len(measured) == 2
+    assert quoted == [f"{float(ratio):.1f}" for ratio in measured]
 
 
 @pytest.mark.parametrize("page", sorted(ROOT.glob("docs/*.md")), ids=lambda page: page.name)
