@@ -4,7 +4,7 @@ import sys
 
 import simstats
 
-GAMES = 2_000_000
+GAMES = 10_000_000
 
 
 def main(rules: str = "swedish") -> None:

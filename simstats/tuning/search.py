@@ -3,8 +3,9 @@
 import hashlib
 import itertools
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from statistics import fmean
 
 from simstats.errors import InputError, PolicyError
@@ -144,7 +145,8 @@ class Search:
                 climb = Climb(self.dimensions, smooth, start, self._next_seed())
                 self._trail = []
                 for _ in range(CLIMB_STEPS * len(smooth) * (4 if is_wide else 1)):
-                    self._trail.append(climb.step(self._glance if is_wide else self._race))
+                    glance = partial(self._glance, deals=f"generation {climb.generation}")
+                    self._trail.append(climb.step(glance if is_wide else self._race))
                     yield self._trail[-1]
                 origin = self._centre() if is_wide else origin
 
@@ -169,19 +171,19 @@ class Search:
     def _next_seed(self) -> int:
         return derived_seed(self._seed, f"sampler {next(self._rounds)}")
 
-    def _glance(self, point: Point) -> float:
-        """A point's loss on the first games alone."""
-        return self._race(point, lambda candidate: False)
+    def _glance(self, point: Point, deals: str) -> float:
+        """A point's loss on a few games. Many numbers would fit the luck of deals that stayed."""
+        if candidate := self._measure(point, deals, self._first_games):
+            self.tried.setdefault(point, candidate)
+        return candidate.standing.loss() if candidate else UNPLAYABLE
 
-    def _race(
-        self, point: Point, deserves_more: Callable[[Candidate], bool] | None = None
-    ) -> float:
+    def _race(self, point: Point) -> float:
         """A point's loss, after as many games as it deserves."""
         if point not in self.tried and point not in self.refused:
             candidate = self._measure(point, "search", self._first_games)
             while candidate:
                 self.tried[point] = candidate
-                if not (deserves_more or self._is_promising)(candidate):
+                if not self._is_promising(candidate):
                     break
                 candidate = self._measure(point, "search", candidate.games * GROWTH)
         return self.tried[point].standing.loss() if point in self.tried else UNPLAYABLE

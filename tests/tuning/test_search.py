@@ -18,6 +18,8 @@ from simstats.tuning.problem import Budget, Problem
 from simstats.tuning.space import dimensions_of
 
 CASE = Variant.of(find_game("triominos"))
+BONUSES = [name for name in CASE.rules if name.endswith(("_bonus", "_penalty"))]
+BONUSES.remove("hexagon_bonus")
 
 
 class MadeUpGauge:
@@ -42,10 +44,21 @@ class MadeUpGauge:
         return []
 
 
-def tuned(truth, vary, aims, games, seed=0):
+class SlopedLuckGauge(MadeUpGauge):
+    """Similar rules have similar luck on the same deals, as real games do."""
+
+    def read(self, name):
+        error = self.games**-0.5
+        slopes = np.random.default_rng(self.seed).normal(size=len(BONUSES))
+        luck = slopes @ [self.rules[each] / 100 for each in BONUSES]
+        mean = self.truth(self.rules)[name] + error * luck
+        return Reading(Estimate(mean, error, mean - 1.96 * error, mean + 1.96 * error), self.games)
+
+
+def tuned(truth, vary, aims, games, seed=0, gauge=MadeUpGauge):
     aims = [Aim.parse(CASE.game, Metric(name, name), given) for name, given in aims.items()]
     problem = Problem([CASE], dimensions_of([CASE], vary), aims, Evaluator(), Budget(games))
-    problem.gauge = lambda variant, seed: MadeUpGauge(truth, variant, seed)
+    problem.gauge = lambda variant, seed: gauge(truth, variant, seed)
     tuning = tune_and_confirm(problem, seed)
     return tuning, problem.values(tuning.winner.point)
 
@@ -80,6 +93,16 @@ def test_hidden_values_are_found_though_a_wrong_choice_comes_close(seed):
     assert tuning.is_met
     assert best == {"bridge_bonus": 70, "out_bonus": 20, "opener": "lot", "pass_penalty": 10}
     assert np.median([each.games for each in tuning.tried]) == 256
+
+
+def test_a_climb_among_many_numbers_does_not_fit_the_luck_of_its_deals():
+    def truth(rules):
+        return {"x": -sum((rules[name] / 100 - 0.3) ** 2 for name in BONUSES) / 10}
+
+    vary = [f"{name}=0..100" for name in BONUSES]
+    tuning, _ = tuned(truth, vary, {"x": "max"}, 1_000_000, gauge=SlopedLuckGauge)
+    last = np.mean([each.point for each in tuning.tried[-300:]], axis=0)
+    assert np.sqrt(np.mean((last - 30) ** 2)) < 12  # 18 if the deals stay the same
 
 
 def test_a_change_is_given_up_if_another_can_do_its_work():
