@@ -26,7 +26,7 @@ class Proposer(ABC):
     def __init__(
         self, dimensions: Sequence[Dimension], free: Sequence[int], origin: Point, seed: int
     ) -> None:
-        self._dimensions, self._origin, self._steps = dimensions, origin, 0
+        self._dimensions, self._origin = dimensions, origin
         self._space = {str(place): self._distribution(place) for place in free}
         with _quiet():
             self._study = optuna.create_study(sampler=self._sampler(seed))
@@ -40,7 +40,6 @@ class Proposer(ABC):
         for name, value in trial.params.items():
             point[int(name)] = self._index(int(name), value)
         loss = loss_of(tuple(point))
-        self._steps += 1
         with _quiet():
             self._study.tell(trial, loss)
         return tuple(point)
@@ -82,10 +81,9 @@ class Survey(Proposer):
 class Climb(Proposer):
     """Moves a cloud of points downhill from the origin (CMA-ES)."""
 
-    @property
-    def generation(self) -> int:
-        """That of the next point. Points are ranked only within one, and the origin is in none."""
-        return (self._steps - 1) // self._population
+    def generation_of(self, step: int) -> int:
+        """Points are ranked only within a generation. Step 0, the origin, is in none."""
+        return (step - 1) // self._population
 
     @property
     def _population(self) -> int:

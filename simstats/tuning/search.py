@@ -144,8 +144,8 @@ class Search:
             for start in self._starts(points, smooth) if len(smooth) > 1 else ():
                 climb = Climb(self.dimensions, smooth, start, self._next_seed())
                 self._trail = []
-                for _ in range(CLIMB_STEPS * len(smooth) * (4 if is_wide else 1)):
-                    glance = partial(self._glance, deals=f"generation {climb.generation}")
+                for step in range(CLIMB_STEPS * len(smooth) * (4 if is_wide else 1)):
+                    glance = partial(self._glance, deals=f"generation {climb.generation_of(step)}")
                     self._trail.append(climb.step(glance if is_wide else self._race))
                     yield self._trail[-1]
                 origin = self._centre() if is_wide else origin

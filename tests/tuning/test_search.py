@@ -34,10 +34,13 @@ class MadeUpGauge:
     def play(self, lineup, games):
         self.games = games
 
+    def luck(self, name):
+        seed = zlib.crc32(json.dumps([self.rules, self.seed, self.games, name]).encode())
+        return np.random.default_rng(seed).normal()
+
     def read(self, name):
-        luck = zlib.crc32(json.dumps([self.rules, self.seed, self.games, name]).encode())
         error = self.games**-0.5
-        mean = self.truth(self.rules)[name] + error * np.random.default_rng(luck).normal()
+        mean = self.truth(self.rules)[name] + error * self.luck(name)
         return Reading(Estimate(mean, error, mean - 1.96 * error, mean + 1.96 * error), self.games)
 
     def cautions(self):
@@ -47,12 +50,9 @@ class MadeUpGauge:
 class SlopedLuckGauge(MadeUpGauge):
     """Similar rules have similar luck on the same deals, as real games do."""
 
-    def read(self, name):
-        error = self.games**-0.5
+    def luck(self, name):
         slopes = np.random.default_rng(self.seed).normal(size=len(BONUSES))
-        luck = slopes @ [self.rules[each] / 100 for each in BONUSES]
-        mean = self.truth(self.rules)[name] + error * luck
-        return Reading(Estimate(mean, error, mean - 1.96 * error, mean + 1.96 * error), self.games)
+        return slopes @ [self.rules[each] / 100 for each in BONUSES]
 
 
 def tuned(truth, vary, aims, games, seed=0, gauge=MadeUpGauge):
