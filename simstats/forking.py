@@ -16,8 +16,13 @@ MOST_PROCESSES = 6
 _jobs: list[Callable[[], Any]] = []  # forked processes find them here, as they may not pickle
 
 
-def do_all(jobs: Sequence[Callable[[], Answer]]) -> list[Answer]:
-    """The jobs' answers, in order. They are forked only on Linux, and with no other thread."""
+def do_all(
+    jobs: Sequence[Callable[[], Answer]], meanwhile: Callable[[], None] = lambda: None
+) -> list[Answer]:
+    """The jobs' answers, in order. They are forked only on Linux, and with no other thread.
+
+    `meanwhile` is called only if this process has to wait for others.
+    """
     processes = min(PROCESSES.get(), MOST_PROCESSES, len(jobs))
     if processes < 2 or sys.platform != "linux" or threading.active_count() > 1:
         return [job() for job in jobs]
@@ -25,7 +30,9 @@ def do_all(jobs: Sequence[Callable[[], Answer]]) -> list[Answer]:
     leave_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_IGN)
     try:
         with multiprocessing.get_context("fork").Pool(processes, leave_ctrl_c) as pool:
-            return list(pool.imap(_do, range(len(jobs))))
+            answers = pool.imap(_do, range(len(jobs)))
+            meanwhile()
+            return list(answers)
     finally:
         _jobs.clear()
 

@@ -6,6 +6,7 @@ import unicodedata
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -45,6 +46,12 @@ SETTINGS: Any = {
     "text.color": INK,
     "text.parse_math": False,  # a "$" in a user's label is a dollar sign
 }
+
+
+def import_drawing() -> None:
+    """Import all that drawing takes, so that forked processes need not each do so."""
+    for name in ("figure", *(f"backends.backend_{kind}" for kind in ("agg", "svg", "pdf"))):
+        import_module(f"matplotlib.{name}")
 
 
 def is_narrow() -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
 import pandas as pd
 
 from simstats.exhibits import Exhibit
@@ -80,6 +81,11 @@ class Answer(Exhibit):
     """An exhibit whose charts the report draws. Its `data` has each case's JSON, by label."""
 
     charts: list[Distributions | Curves | Bars] = field(default_factory=list)
+
+
+def by_seat(table: pd.DataFrame, family: str, seats: int) -> np.ndarray:
+    """[row, seat] -> the values of some columns, such as score_0 and score_1 for "score"."""
+    return np.column_stack([table[f"{family}_{seat}"] for seat in range(seats)])
 
 
 def opening(label: str, policies: Sequence[str], cases: int) -> str:

@@ -11,7 +11,9 @@ from simstats.kernel.structs import Array
 def steps_within(*keys: Array) -> Array:
     """Each event's number, from 0, in its run of events with the same keys."""
     numbers = np.arange(len(keys[0]))
-    is_first = np.any([key != np.roll(key, 1) for key in keys], axis=0)
+    is_first = np.zeros(len(numbers), bool)
+    for key in keys:
+        is_first[1:] |= key[1:] != key[:-1]
     return numbers - np.maximum.accumulate(numbers * is_first)
 
 

@@ -42,7 +42,8 @@ class Histogram:
     @classmethod
     def _gather(cls, values: np.ndarray, weights: np.ndarray | None) -> "Histogram":
         distinct, index = np.unique(values, return_inverse=True)
-        return cls(distinct, np.bincount(index, weights))
+        counts = np.bincount(index, weights)
+        return cls(distinct[counts > 0], counts[counts > 0])
 
     def __add__(self, other: "Histogram") -> "Histogram":
         values = np.concatenate([self.values, other.values])

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -40,20 +41,24 @@ class GroupMeans:
         """Take in the rows of some whole deals. They have `game`, and may have `weight`."""
         if rows.empty:
             return
-        weights = rows.get("weight", 1.0)
-        values = rows[self._names].astype(float).mul(weights, axis=0)
-        counts = pd.DataFrame({"games": ~rows.duplicated([*self._by, "game"]), "size": weights})
-        keys = [*(rows[name] for name in self._by), rows["game"] // self._rotations]
-        deals = pd.concat({"total": values, "count": counts}, axis=1)
-        deals = deals.groupby(keys, observed=True, sort=False).sum()
-        totals, sizes = deals["total"], deals["count", "size"]
+        grouped = rows.groupby(self._by, observed=True)
+        keys, group, game = grouped.size().index, grouped.ngroup().values, rows["game"].values
+        # A cluster is the rows that one deal gives one group. Its number tells both.
+        cluster, clusters = pd.factorize(game // self._rotations * len(keys) + group)
+        by_group = partial(np.bincount, clusters % len(keys))
+        weights = rows["weight"].to_numpy() if "weight" in rows else np.ones(len(rows))
+        sizes = np.bincount(cluster, weights)
         terms = {
-            "total": totals,
-            "square": totals**2,
-            "product": totals.mul(sizes, axis=0),
-            "count": deals["count"].assign(square=sizes**2),
+            ("count", "games"): np.bincount(pd.unique(game * len(keys) + group) % len(keys)),
+            ("count", "size"): by_group(sizes),
+            ("count", "square"): by_group(sizes**2),
         }
-        sums = pd.concat(terms, axis=1).groupby(level=self._by, observed=True).sum()
+        for name in self._names:
+            totals = np.bincount(cluster, rows[name].to_numpy(float) * weights)
+            terms["total", name] = by_group(totals)
+            terms["square", name] = by_group(totals**2)
+            terms["product", name] = by_group(totals * sizes)
+        sums = pd.DataFrame(terms, keys)
         if not self._sums.empty:
             sums = self._sums.add(sums, fill_value=0).sort_index()
         self._sums = sums

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from simstats.exhibits import Drawn, Plot
 from simstats.forking import do_all
 from simstats.reporting.render.exports import PNG_DPI, VECTORS, figure_bytes
-from simstats.style import NARROW_WIDTH, WIDTH, house_style, missing_characters
+from simstats.style import NARROW_WIDTH, WIDTH, house_style, import_drawing, missing_characters
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -41,5 +40,5 @@ def _laid_out(plot: Plot) -> Figure:
 
 def draw_all(jobs: Sequence[Callable[[], Drawn]]) -> list[Drawn]:
     if jobs:
-        import_module("matplotlib.figure")  # once, and not in each process
+        import_drawing()
     return do_all(jobs)

@@ -64,17 +64,17 @@ def figure_bytes(figure: Figure, kind: str) -> bytes:
     from PIL import Image
 
     buffer = io.BytesIO()
+    # A picture goes by way of TIFF, which takes no time to pack and unpack.
     how: Any = (
-        {"pil_kwargs": {"compress_level": 0}} if kind == "png" else {"metadata": METADATA[kind]}
+        {"format": kind, "metadata": METADATA[kind]} if kind in VECTORS else {"format": "tiff"}
     )
     with rc_context({"svg.hashsalt": "simstats", "text.parse_math": False}), no_glyph_warnings():
-        figure.savefig(buffer, format=kind, dpi=PNG_DPI, **how)
-    if kind != "png":
+        figure.savefig(buffer, dpi=PNG_DPI, **how)
+    if kind in VECTORS:
         return buffer.getvalue()
     # Charts have few colours, and a palette makes the page a third of the size.
     picture, small = Image.open(buffer).convert("RGB"), io.BytesIO()
-    picture = picture.quantize(256, Image.Quantize.MAXCOVERAGE, 50_000, dither=Image.Dither.NONE)
-    picture.save(small, "png")
+    picture.quantize(256, Image.Quantize.MAXCOVERAGE).save(small, "png")
     return small.getvalue()
 
 

@@ -11,6 +11,7 @@ from simstats.analysis.cases import Measure, Sampled, worth_telling
 from simstats.analysis.frames import Tables, Unavailable
 from simstats.errors import InputError
 from simstats.exhibits import Exhibit, Plot
+from simstats.forking import do_all
 from simstats.game.analyses import Answer, Bars, Curves, Distributions, Sample
 from simstats.game.contract import Analysis
 from simstats.game.registry import all_games
@@ -26,6 +27,7 @@ from simstats.simulation.logs.collection import Presentation
 from simstats.simulation.logs.manifest import Manifest
 from simstats.stats.distributions import distribution_data
 from simstats.stats.formatting import counted, listed, number
+from simstats.style import import_drawing
 
 FEWEST_DEALS = 100  # with fewer, the usual analyses would show noise
 
@@ -98,25 +100,32 @@ def usual_analyses(cases: Sequence[Sampled], asked: Sequence[str]) -> Exhibit:
     if len(cases) > MOST_OVERLAID:
         return Exhibit(notes=[f"For so many cases, ask for {listed(names, 'or')} with --analysis."])
     cases = [replace(case, setup=None) for case in cases]  # a report never runs a user's code
-    exhibit, lacking = Exhibit(), []
-    for name in names:
+    answers = do_all([partial(_quick_answer, name, cases) for name in names], import_drawing)
+    exhibit, errors = Exhibit(), {}
+    for name, answer in zip(names, answers, strict=True):
+        if isinstance(answer, InputError):
+            errors[name] = reason = answer
+        else:
+            exhibit.parts += answer
+    if errors:
         try:
-            deals = min(_quick_deals(case, analyses[name], len(cases)) for case in cases)
-            answer = describe_analysis(name, cases, deals)
+            check_tables(list(errors), cases)
         except InputError as error:
-            lacking.append(name)
-            reason = str(error)
-            continue
-        for part in answer.with_parts():
-            notes = [*part.notes, _sample_note(name, cases, deals)]
-            exhibit.parts.append(replace(part, parts=[], notes=notes))
-    if lacking:
-        try:
-            check_tables(lacking, cases)
-        except InputError as error:
-            reason = str(error)
-        exhibit.notes.append(f"Left out: the analysis of {listed(lacking)}. {reason}")
+            reason = error
+        exhibit.notes.append(f"Left out: the analysis of {listed(list(errors))}. {reason}")
     return exhibit
+
+
+def _quick_answer(name: str, cases: Sequence[Sampled]) -> list[Exhibit] | InputError:
+    """An analysis and its parts, each with its sample's size, or else why it cannot be had."""
+    analysis = analyses_of(cases[0].game)[name]
+    try:
+        deals = min(_quick_deals(case, analysis, len(cases)) for case in cases)
+        answer = describe_analysis(name, cases, deals)
+    except InputError as error:
+        return error
+    note = _sample_note(name, cases, deals)
+    return [replace(part, parts=[], notes=[*part.notes, note]) for part in answer.with_parts()]
 
 
 def _quick_deals(case: Sampled, analysis: Analysis, cases: int) -> int:

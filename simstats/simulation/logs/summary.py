@@ -58,10 +58,12 @@ class Outcomes:
         if not (wins and scores) or manifest.weighted:
             return cls(first_game)
         won = np.stack([columns[name] for name in wins]) > 0
-        lost, points = ~won & won.any(axis=0), np.stack([columns[name] for name in scores])
+        lost, points = ~won & won.any(axis=0), np.concatenate([columns[name] for name in scores])
         if not lost.any():
             return cls(first_game)
-        return cls(first_game, Histogram.of(points[won]), Histogram.of(points[lost]))
+        return cls(
+            first_game, Histogram.of(points, won.ravel()), Histogram.of(points, lost.ravel())
+        )
 
     def __add__(self, later: "Outcomes") -> "Outcomes":
         return Outcomes(
@@ -79,17 +81,26 @@ def observations(columns: Columns, name: str, manifest: Manifest) -> np.ndarray:
     return values if manifest.rotations == 1 else values.reshape(-1, manifest.rotations).mean(1)
 
 
-def _moments(columns: Columns, metric: Column, manifest: Manifest) -> Moments:
+def _histogram(columns: Columns, metric: Column) -> Histogram:
     values = columns[metric.name]
-    if (
-        metric.rate
-        and values.dtype.kind != "f"
-        and not manifest.weighted
-        and manifest.rotations == 1
-    ):
-        hits = float(np.count_nonzero(values))  # far quicker, and most columns are such
+    if metric.divisor > 1:
+        values = np.rint(values * metric.divisor).astype(np.int64)
+    count = Histogram.rounded if values.dtype.kind == "f" else Histogram.of
+    return count(values, columns.get("weight")).divided(metric.divisor)
+
+
+def _moments(
+    columns: Columns, metric: Column, manifest: Manifest, histogram: Histogram | None
+) -> Moments:
+    values = columns[metric.name]
+    if values.dtype.kind == "f" or manifest.weighted or manifest.rotations > 1:
+        return Moments.of(observations(columns, metric.name, manifest))
+    # Most columns have one whole number for each deal, and counts give the same sums far sooner.
+    if histogram is None:
+        hits = float(np.count_nonzero(values))
         return Moments(len(values), hits, hits)
-    return Moments.of(observations(columns, metric.name, manifest))
+    totals = histogram.values * histogram.counts
+    return Moments(len(values), float(totals.sum()), float((totals * histogram.values).sum()))
 
 
 def summarised_columns(manifest: Manifest) -> list[str]:
@@ -116,14 +127,10 @@ class Summary:
         first = int(columns["game"][0]) // manifest.rotations
         summary = cls(manifest, len(columns["game"]) // manifest.rotations)
         for metric in columns_of(manifest):
-            summary.moments[metric.name] = _moments(columns, metric, manifest)
-            if not metric.rate:
-                values = columns[metric.name]
-                if metric.divisor > 1:
-                    values = np.rint(values * metric.divisor).astype(np.int64)
-                count = Histogram.rounded if values.dtype.kind == "f" else Histogram.of
-                histogram = count(values, columns.get("weight"))
-                summary.histograms[metric.name] = histogram.divided(metric.divisor)
+            histogram = None if metric.rate else _histogram(columns, metric)
+            summary.moments[metric.name] = _moments(columns, metric, manifest, histogram)
+            if histogram:
+                summary.histograms[metric.name] = histogram
         lead = observations(columns, manifest.metrics[0].name, manifest)
         for deals in MILESTONES[(first < MILESTONES) & (first + summary.deals >= MILESTONES)]:
             summary.milestones[int(deals)] = Moments.of(lead[: deals - first])

@@ -184,6 +184,9 @@ class Worker:
 
     def _details(self, outputs: list[BatchOutput], name: str, part: Part) -> pa.Table:
         rotations = len(outputs)
+        if rotations == 1:  # then the games are in order already
+            table = pa.table(outputs[0].details[name])
+            return table.slice(0, np.searchsorted(table["game"], part.stop))
         tables = [
             pa.table(
                 output.details[name] | {"game": output.details[name]["game"] * rotations + rotation}

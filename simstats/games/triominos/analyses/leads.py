@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from simstats.exhibits import Table
-from simstats.game.analyses import Answer, Batch, Curves, Sample
+from simstats.game.analyses import Answer, Batch, Curves, Sample, by_seat
 from simstats.stats.formatting import in_words, listed
 from simstats.stats.groups import (
     FEWEST_GAMES,
@@ -38,8 +38,8 @@ def leaders(batch: Batch, players: int) -> pd.DataFrame:
     games = batch["games"].set_index("game")
     rounds = batch["rounds"]
     rounds = rounds[rounds["round"] + 1 < rounds["game"].map(games["rounds"])]
-    scores = rounds[[f"score_{seat}" for seat in range(players)]].to_numpy()
-    wins = games.loc[rounds["game"], [f"win_{seat}" for seat in range(players)]].to_numpy()
+    scores = by_seat(rounds, "score", players)
+    wins = by_seat(games.loc[rounds["game"]], "win", players)
     ranked = np.sort(scores, axis=1)
     rows = pd.DataFrame(
         {

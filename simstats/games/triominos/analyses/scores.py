@@ -16,6 +16,7 @@ from simstats.game.analyses import (
     Sample,
     Sides,
     Spread,
+    by_seat,
     winners_beside_losers,
 )
 from simstats.game.options import Rules
@@ -26,6 +27,7 @@ from simstats.stats.formatting import in_words, rounded
 from simstats.stats.groups import FEWEST_GAMES, GroupEstimate, GroupMeans, clearly_highest
 
 LEVELS = ("match", "round", "turn")
+KINDS = (*LEVELS, "winner", "loser")
 SOURCES = POINT_SOURCES | {"start": "head starts"}
 PIPS_OF_TILE = {tile_name(tile): pips for tile, pips in enumerate(PIPS)}
 SOURCE_OF_ACTION = {
@@ -48,44 +50,46 @@ SOURCE_OF_SHAPE = {
 SIDES = {"winner": "Winner", "loser": "Loser", "gap": "Difference"}
 
 
-def seats_of(games: pd.DataFrame, players: int) -> pd.DataFrame:
-    """A row for each seat of each match, with its points and its side. A tie has no sides."""
-    pieces = []
-    for seat in range(players):
-        side = np.select([games[f"win_{seat}"] == 1, games["tie"] == 1], ["winner", "tie"], "loser")
-        pieces.append(games[["game"]].assign(seat=seat, side=side, points=games[f"score_{seat}"]))
-    return pd.concat(pieces, ignore_index=True)
+def points_by_source(batch: Batch, rules: Rules) -> np.ndarray:
+    """[match, seat, source] -> points, with the sources in the order of SOURCES."""
+    games, moves, players = batch["games"], batch["moves"], rules["players"]
+    places = {source: place for place, source in enumerate(SOURCES)}
+    action = _looked_up(moves["action"], {a: places[s] for a, s in SOURCE_OF_ACTION.items()})
+    shape = _looked_up(moves["shape"], {name: places[s] for name, s in SOURCE_OF_SHAPE.items()})
+    is_laid = (action == places["opening"]) | (action == places["tiles"])
+    worth = {"pips": _looked_up(moves["tile"], PIPS_OF_TILE), "one": 1, "none": 0}
+    for_tile = is_laid * worth[rules["tile_points"]]
+    for_triangle = moves["triangle"].to_numpy() * rules["triangle_bonus"]
+    rest = moves["points"].to_numpy() - for_tile - for_triangle
+    match = moves["game"].to_numpy() - games["game"].iloc[0]
+    first_place = (match * players + moves["seat"].to_numpy()) * len(SOURCES)
+    points = np.zeros((len(games), players, len(SOURCES)))
+    for place, amount in (
+        (places["tiles"], for_tile),
+        (places["triangles"], for_triangle),
+        (np.where(moves["shape"].isna(), action, shape), rest),
+    ):
+        points += np.bincount(first_place + place, amount, points.size).reshape(points.shape)
+    points[:, :, places["start"]] = by_seat(games, "score", players) - points.sum(axis=2)
+    return points
 
 
-def points_by_source(moves: pd.DataFrame, rules: Rules) -> pd.DataFrame:
-    """A row for each seat of each match, and a column for each source of points."""
-    moves = moves[moves["action"] != "deal"]
-    pips = moves["tile"].map(PIPS_OF_TILE).astype(float)
-    value = {"pips": pips, "one": 1, "none": 0}[rules["tile_points"]]
-    points = moves[["game", "seat"]].assign(
-        tiles=np.where(moves["action"].isin(["open", "place"]), value, 0),
-        triangles=np.where(moves["triangle"], rules["triangle_bonus"], 0),
-    )
-    rest = moves["points"] - points["tiles"] - points["triangles"]
-    is_plain = moves["shape"].isna()
-    for source in POINT_SOURCES:
-        shapes = [name for name, each in SOURCE_OF_SHAPE.items() if each == source]
-        actions = [name for name, each in SOURCE_OF_ACTION.items() if each == source]
-        counts = moves["shape"].isin(shapes) | (is_plain & moves["action"].isin(actions))
-        points[source] = points.get(source, 0) + rest.where(counts, 0)
-    return points.groupby(["game", "seat"], as_index=False).sum()
+def _looked_up(names: pd.Series, numbers: Mapping[str, int]) -> np.ndarray:
+    """The number for each of some categories, or 0 if it has none."""
+    table = [numbers.get(name, 0) for name in names.cat.categories]
+    return np.array([*table, 0])[names.array.codes]  # a missing name has the code -1
 
 
-def sources_by_side(seats: pd.DataFrame, points: pd.DataFrame) -> pd.DataFrame:
+def sources_by_side(batch: Batch, rules: Rules) -> pd.DataFrame:
     """For each match with a winner, its points by source, the mean loser's, and the gap."""
-    rows = seats[seats["side"] != "tie"].merge(points, how="left").fillna(0)
-    rows["start"] = rows["points"] - rows[list(POINT_SOURCES)].sum(axis=1)
-    winner, loser = (
-        rows[rows["side"] == side].groupby("game")[list(SOURCES)].mean()
-        for side in ("winner", "loser")
-    )
-    sides = {"winner": winner, "loser": loser, "gap": winner - loser}
-    return pd.concat(sides, names=["side"]).reset_index()
+    games, points = batch["games"], points_by_source(batch, rules)
+    won = by_seat(games, "win", rules["players"]) == 1
+    is_decided = won.any(axis=1)
+    winner = points[won]
+    loser = (points[is_decided].sum(axis=1) - winner) / (rules["players"] - 1)
+    rows = pd.DataFrame(np.concatenate([winner, loser, winner - loser]), columns=list(SOURCES))
+    game = games["game"].to_numpy()[is_decided]
+    return rows.assign(game=np.tile(game, len(SIDES)), side=np.repeat(list(SIDES), len(game)))
 
 
 @dataclass
@@ -106,25 +110,32 @@ class Scores:
         return scores
 
     def add(self, batch: Batch) -> None:
-        rules = self.sample.rules
-        seats = seats_of(batch["games"], rules["players"])
-        columns = [f"points_{seat}" for seat in range(rules["players"])]
-        tables = {
-            "match": seats,
-            "round": batch["rounds"].melt("game", columns, value_name="points"),
-            "turn": batch["turns"],
-            "winner": seats[seats["side"] == "winner"],
-            "loser": seats[seats["side"] == "loser"],
+        rules, games = self.sample.rules, batch["games"]
+        rounds, turns, players = batch["rounds"], batch["turns"], rules["players"]
+        scores, won = by_seat(games, "score", players), by_seat(games, "win", players) == 1
+        lost = ~won & won.any(axis=1, keepdims=True)  # a tie has no sides
+        game_of_seat = games[["game"] * players].to_numpy()
+        observed = {
+            "match": (game_of_seat, scores),
+            "round": (rounds[["game"] * players].to_numpy(), by_seat(rounds, "points", players)),
+            "turn": (turns["game"].to_numpy(), turns["points"].to_numpy()),
+            "winner": (game_of_seat[won], scores[won]),
+            "loser": (game_of_seat[lost], scores[lost]),
         }
-        for name, rows in tables.items():
-            if len(rows):
-                self.means.add(rows[["game", "points"]].assign(of=name))
-                histogram = Histogram.of(rows["points"].to_numpy())
+        for name, (game, points) in observed.items():
+            if len(game):
+                of = KINDS.index(name)
+                self.means.add(
+                    pd.DataFrame({"game": game.ravel(), "points": points.ravel(), "of": of})
+                )
+                histogram = Histogram.of(points.ravel())
                 self.histograms[name] = self.histograms.get(name, Histogram()) + histogram
-        self.sources.add(sources_by_side(seats, points_by_source(batch["moves"], rules)))
+        self.sources.add(sources_by_side(batch, rules))
 
     def mean(self, name: str) -> GroupEstimate:
-        return self.means.estimates("points", rate=False, alpha=self.sample.alpha)[name]
+        return self.means.estimates("points", rate=False, alpha=self.sample.alpha)[
+            KINDS.index(name)
+        ]
 
     def spread(self, name: str) -> Spread:
         """Counting a deal as one observation, whatever its rows, errs on the side of caution."""

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
-import numpy as np
 import pandas as pd
 
 from simstats.exhibits import Plot, Table
-from simstats.game.analyses import Answer, Batch, Sample
+from simstats.game.analyses import Answer, Batch, Sample, by_seat
 from simstats.stats.formatting import in_words, rounded, side_by_side
 from simstats.stats.groups import GroupEstimate, GroupMeans, clearly_highest, large_enough
 from simstats.stats.intervals import Estimate
@@ -27,9 +26,9 @@ def first_hands(batch: Batch, players: int) -> pd.DataFrame:
     """A row for each tile that is dealt in a first round, and whether its holder won the match."""
     moves = batch["moves"]
     dealt = moves.loc[(moves["round"] == 0) & (moves["action"] == "deal"), ["game", "seat", "tile"]]
-    games = batch["games"].set_index("game")
-    wins = games.loc[dealt["game"], [f"win_{seat}" for seat in range(players)]].to_numpy()
-    return dealt.assign(won=wins[np.arange(len(dealt)), dealt["seat"]])
+    games = batch["games"]
+    match = dealt["game"] - games["game"].iloc[0]
+    return dealt.assign(won=by_seat(games, "win", players)[match, dealt["seat"]])
 
 
 def count_tiles(sample: Sample) -> tuple[GroupMeans, GroupMeans]:
@@ -40,7 +39,7 @@ def count_tiles(sample: Sample) -> tuple[GroupMeans, GroupMeans]:
     for batch in sample.batches("moves"):
         by_tile.add(first_hands(batch, players))
         games = batch["games"]
-        share = games[[f"win_{seat}" for seat in range(players)]].mean(axis=1)
+        share = by_seat(games, "win", players).mean(axis=1)
         overall.add(games[["game"]].assign(tile=ANY_TILE, won=share))
     return by_tile, overall
 

@@ -20,7 +20,14 @@ from simstats.games.triominos.rules.events import (
     PASS,
     PLACE,
 )
-from simstats.games.triominos.rules.shapes import BRIDGE, HEXAGON, SHAPE_NAMES, TRIANGLE, TWO_SIDES
+from simstats.games.triominos.rules.shapes import (
+    BRIDGE,
+    HEXAGON,
+    SHAPE_NAMES,
+    SHAPES,
+    TRIANGLE,
+    TWO_SIDES,
+)
 from simstats.games.triominos.rules.tiles import TILES, tile_name
 from simstats.kernel.structs import Array
 
@@ -33,8 +40,12 @@ def _round_starts(events: Array) -> Array:
     return np.flatnonzero(dealing & ~np.roll(dealing, 1))
 
 
-def _is_placement(events: Array) -> Array:
-    return (events["kind"] == OPEN) | (events["kind"] == PLACE)
+def _is_placement(kind: Array) -> Array:
+    return (kind == OPEN) | (kind == PLACE)
+
+
+def _is_pass(kind: Array) -> Array:
+    return (kind == PASS) | (kind == EMPTY_POOL)
 
 
 def _where(known: Array, values: Array) -> Any:
@@ -47,7 +58,7 @@ def _named(codes: Array, names: Sequence[str]) -> Any:
 
 def moves_table(events: Array, rules: Rules) -> pd.DataFrame:
     """A row for each event."""
-    starts, placed = _round_starts(events), _is_placement(events)
+    starts, placed = _round_starts(events), _is_placement(events["kind"])
     steps = np.arange(len(events)) - np.repeat(starts, np.diff(starts, append=len(events)))
     positions = np.zeros((len(events), 2), np.int8)
     positions[placed] = locate(events["cell"][placed])
@@ -72,47 +83,58 @@ def moves_table(events: Array, rules: Rules) -> pd.DataFrame:
 
 def rounds_table(events: Array, rules: Rules) -> pd.DataFrame:
     """A row for each round."""
-    starts, kind, shape = _round_starts(events), events["kind"].copy(), events["shape"] % TRIANGLE
-    lasts, players = np.append(starts, len(events))[1:] - 1, rules["players"]
-    is_pass, is_win = (kind == PASS) | (kind == EMPTY_POOL), (kind == OUT) | (kind == BLOCKED)
+    starts, kind, players = _round_starts(events), events["kind"].copy(), rules["players"]
+    lengths = np.diff(starts, append=len(events))
+    lasts, round_of = starts + lengths - 1, np.repeat(np.arange(len(starts)), lengths)
 
-    def total(values: Array) -> Array:
-        return np.add.reduceat(values, starts, dtype=np.int32)
+    def counts(column: Array, values: int, weights: Array | None = None) -> Array:
+        """[value, round] -> how many events have that value, or the sum of their weights."""
+        found = np.bincount(round_of * values + column, weights, len(starts) * values)
+        return found.astype(np.int32).reshape(-1, values).T
 
-    # A blocked round that nobody wins has no event of its own.
-    passes = np.cumsum(is_pass)
-    passes_in_a_row = passes[lasts] - np.maximum.reduceat(passes * _is_placement(events), starts)
-    is_blocked = (passes_in_a_row >= players) & (total((kind == DEAL) | (kind == DRAW)) == TILES)
-    ending = np.select([total(kind == OUT) > 0, is_blocked], [WENT_OUT, WAS_BLOCKED], CUT_SHORT)
-    table = pd.DataFrame(
-        {
-            "game": events["game"][starts],
-            "round": events["round"][starts],
-            "opener": events["seat"][kind == OPEN],
-            "ending": _named(ending, ENDINGS),
-            "winner": _where(total(is_win) > 0, total(events["seat"] * is_win)),
-            "placed": total(_is_placement(events)),
-            "draws": total(kind == DRAW),
-            "passes": total(is_pass),
-            "bridges": total(shape == BRIDGE),
-            "two_sides": total(shape == TWO_SIDES),
-            "hexagons": total(shape >= HEXAGON),
-            "triangles": total(events["shape"] >= TRIANGLE),
-        }
+    kinds = counts(kind, len(EVENT_NAMES))
+    without_triangle, with_triangle = np.split(counts(events["shape"], SHAPES), [TRIANGLE])
+    shapes, points = (
+        without_triangle + with_triangle,
+        counts(events["seat"], players, events["points"]),
     )
-    for seat in range(players):
-        table[f"points_{seat}"] = total(events["points"] * (events["seat"] == seat))
+    is_won, winners = kinds[OUT] + kinds[BLOCKED] > 0, np.zeros(len(starts))
+    winners[is_won] = events["seat"][(kind == OUT) | (kind == BLOCKED)]
+    # A blocked round that nobody wins has no event of its own.
+    passes, placements = np.flatnonzero(_is_pass(kind)), np.flatnonzero(_is_placement(kind))
+    last_placements = placements[np.searchsorted(placements, lasts, "right") - 1]
+    passes_in_a_row = np.searchsorted(passes, lasts, "right") - np.searchsorted(
+        passes, last_placements
+    )
+    is_blocked = (passes_in_a_row >= players) & (kinds[DEAL] + kinds[DRAW] == TILES)
+    ending = np.select([kinds[OUT] > 0, is_blocked], [WENT_OUT, WAS_BLOCKED], CUT_SHORT)
+    columns = {
+        "game": events["game"][starts],
+        "round": events["round"][starts],
+        "opener": events["seat"][kind == OPEN],
+        "ending": _named(ending, ENDINGS),
+        "winner": _where(is_won, winners),
+        "placed": kinds[OPEN] + kinds[PLACE],
+        "draws": kinds[DRAW],
+        "passes": kinds[PASS] + kinds[EMPTY_POOL],
+        "bridges": shapes[BRIDGE],
+        "two_sides": shapes[TWO_SIDES],
+        "hexagons": shapes[HEXAGON:].sum(axis=0, dtype=np.int32),
+        "triangles": with_triangle.sum(axis=0, dtype=np.int32),
+    }
+    columns |= {f"points_{seat}": points[seat] for seat in range(players)}
+    totals = pd.DataFrame(points.T).groupby(columns["game"]).cumsum()
     for seat, start in enumerate(rules["start_scores"] or [0] * players):
-        table[f"score_{seat}"] = start + table.groupby("game")[f"points_{seat}"].cumsum()
-    return table
+        columns[f"score_{seat}"] = start + totals[seat]
+    return pd.DataFrame(columns)
 
 
 def turns_table(events: Array, rules: Rules) -> pd.DataFrame:
     """A row for each turn: any draws, and the placement or pass that ends it."""
-    kind = events["kind"]
-    ends = np.flatnonzero(_is_placement(events) | (kind == PASS) | (kind == EMPTY_POOL))
+    kind = events["kind"].copy()
+    ends = np.flatnonzero(_is_placement(kind) | _is_pass(kind))
     for_draws = np.diff(np.cumsum(events["points"] * (kind == DRAW))[ends], prepend=0)
-    last = events[ends]
+    last = events.take(ends)
     return pd.DataFrame(
         {
             "game": last["game"],
