@@ -1,5 +1,6 @@
 """Sharing short jobs of plain Python among cores, where that costs no start-up and is safe."""
 
+import gc
 import multiprocessing
 import signal
 import sys
@@ -28,6 +29,7 @@ def do_all(
         return [job() for job in jobs]
     _jobs[:] = jobs
     leave_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_IGN)
+    gc.freeze()  # or a collection in each process would copy all the memory that they share
     try:
         with multiprocessing.get_context("fork").Pool(processes, leave_ctrl_c) as pool:
             answers = pool.imap(_do, range(len(jobs)))

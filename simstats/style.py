@@ -39,11 +39,13 @@ SETTINGS: Any = {
     "axes.titlesize": 10.5,
     "figure.autolayout": False,
     "figure.constrained_layout.use": False,  # each figure asks for its own layout
+    "font.enable_last_resort": False,  # a second font would slow every text down
     "font.family": [FONT],
     "font.size": 10,
     "grid.color": FAINT,
     "legend.frameon": False,
     "text.color": INK,
+    "text.hinting": "no_hinting",  # quicker, and a PNG's text is then as wide as a PDF's
     "text.parse_math": False,  # a "$" in a user's label is a dollar sign
 }
 
@@ -72,12 +74,13 @@ def new_figure(height: float, width: float | None = None) -> Figure:
 @contextmanager
 def house_style(width: float) -> Iterator[None]:
     """The settings of every figure, after which the caller's own come back."""
-    from matplotlib import font_manager, rc_context
+    from matplotlib import font_manager, rc_context, rcParams
 
     installed = font_manager.get_font_names()  # matplotlib complains of any other
     fonts = [FONT, *(name for name in FALLBACK_FONTS if name in installed)]
     settings = SETTINGS | {"font.family": fonts, "figure.figsize": (width, width)}
-    with rc_context(settings), no_glyph_warnings():
+    known = {key: value for key, value in settings.items() if key in rcParams}  # to this version
+    with rc_context(known), no_glyph_warnings():
         yield
 
 

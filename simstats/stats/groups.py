@@ -49,15 +49,15 @@ class GroupMeans:
         weights = rows["weight"].to_numpy() if "weight" in rows else np.ones(len(rows))
         sizes = np.bincount(cluster, weights)
         terms = {
-            ("count", "games"): np.bincount(pd.unique(game * len(keys) + group) % len(keys)),
-            ("count", "size"): by_group(sizes),
-            ("count", "square"): by_group(sizes**2),
+            "games": np.bincount(pd.unique(game * len(keys) + group) % len(keys)),
+            "size": by_group(sizes),
+            "squared size": by_group(sizes**2),
         }
         for name in self._names:
             totals = np.bincount(cluster, rows[name].to_numpy(float) * weights)
-            terms["total", name] = by_group(totals)
-            terms["square", name] = by_group(totals**2)
-            terms["product", name] = by_group(totals * sizes)
+            terms[f"total of {name}"] = by_group(totals)
+            terms[f"square of {name}"] = by_group(totals**2)
+            terms[f"product of {name}"] = by_group(totals * sizes)
         sums = pd.DataFrame(terms, keys)
         if not self._sums.empty:
             sums = self._sums.add(sums, fill_value=0).sort_index()
@@ -67,8 +67,8 @@ class GroupMeans:
         """For each group, independent observations with its mean and error, and its games."""
         if self._sums.empty:
             return {}
-        columns = [(term, name) for term in ("total", "square", "product")]
-        columns += [("count", each) for each in ("size", "square", "games")]
+        columns = [f"{term} of {name}" for term in ("total", "square", "product")]
+        columns += ["size", "squared size", "games"]
         rows = zip(self._sums.index, *(self._sums[each].tolist() for each in columns), strict=True)
         found = {}
         for key, total, square, product, size, squared_sizes, games in rows:

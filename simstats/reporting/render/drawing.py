@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from simstats.exhibits import Drawn, Plot
 from simstats.forking import do_all
 from simstats.reporting.render.exports import PNG_DPI, VECTORS, figure_bytes
+from simstats.reporting.render.pages import compile_templates
 from simstats.style import NARROW_WIDTH, WIDTH, house_style, import_drawing, missing_characters
 
 if TYPE_CHECKING:
@@ -41,4 +42,4 @@ def _laid_out(plot: Plot) -> Figure:
 def draw_all(jobs: Sequence[Callable[[], Drawn]]) -> list[Drawn]:
     if jobs:
         import_drawing()
-    return do_all(jobs)
+    return do_all(jobs, compile_templates)

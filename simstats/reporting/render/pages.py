@@ -6,6 +6,7 @@ import base64
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from simstats.exhibits import Drawn, Plot, Table
@@ -63,6 +64,7 @@ def authors_markdown(text: str) -> str:
     return text.strip().replace("![", "&#33;[")
 
 
+@cache
 def _environment() -> jinja2.Environment:
     import jinja2
 
@@ -81,6 +83,12 @@ def _environment() -> jinja2.Environment:
     environment.filters["counted"] = counted
     environment.tests["table"] = lambda thing: isinstance(thing, Table)
     return environment
+
+
+def compile_templates() -> None:
+    """Get ready for `report_files`, while there is time."""
+    for name in ("page.html", "body.html", "report.css", "report.md"):
+        _environment().get_template(name)
 
 
 def _context(report: Report) -> dict[str, Any]:
