@@ -11,8 +11,8 @@ from functools import partial
 from typing import Any, TypeVar
 
 Answer = TypeVar("Answer")
-# How many processes may be used. Only the command line allows more, as a library should not fork.
-PROCESSES = ContextVar("PROCESSES", default=1)
+# How many short jobs may run at once. Only the command line raises it: a library should not fork.
+CORES = ContextVar("CORES", default=1)
 MOST_PROCESSES = 6
 _jobs: list[Callable[[], Any]] = []  # forked processes find them here, as they may not pickle
 
@@ -24,7 +24,7 @@ def do_all(
 
     `meanwhile` is called only if this process has to wait for others.
     """
-    processes = min(PROCESSES.get(), MOST_PROCESSES, len(jobs))
+    processes = min(CORES.get(), MOST_PROCESSES, len(jobs))
     if processes < 2 or sys.platform != "linux" or threading.active_count() > 1:
         return [job() for job in jobs]
     _jobs[:] = jobs
@@ -40,5 +40,5 @@ def do_all(
 
 
 def _do(index: int) -> Any:
-    PROCESSES.set(1)
+    CORES.set(1)
     return _jobs[index]()

@@ -11,13 +11,13 @@ from tests.support import COMMAND, parts, snapshot
 SHARING = """
 import os
 from simstats.errors import InputError
-from simstats.forking import PROCESSES, do_all
+from simstats.forking import CORES, do_all
 
 def refuse():
     raise InputError("damaged")
 
 assert do_all([os.getpid] * 2) == [os.getpid()] * 2
-PROCESSES.set(2)
+CORES.set(2)
 assert os.getpid() not in do_all([os.getpid] * 2)
 assert do_all([lambda n=n: n for n in range(9)]) == list(range(9))
 try:

@@ -49,11 +49,11 @@ def present(
             print_once(result)
 
     def work() -> Result | None:
-        from simstats.forking import PROCESSES
+        from simstats.forking import CORES
         from simstats.reporting.result import BEFORE_DRAWING
         from simstats.simulation.workers.threads import core_count
 
-        PROCESSES.set(1 if on_one_core else core_count())
+        CORES.set(1 if on_one_core else core_count())
         if not (as_json or in_full):  # those two include what only the report works out
             BEFORE_DRAWING.set(print_early)
         return job()

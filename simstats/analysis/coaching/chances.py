@@ -208,8 +208,10 @@ class Analyst:
 
     def chances(self, state: State) -> list[Chance]:
         """Every move's chance, the best first. The sampled ones meet the same deals."""
-        best = self._perfect_move(state)
-        exact = self._exact(state, hasty=best is not None)
+        exact, best = self._exact(state, hasty=bool(self._perfect)), None
+        if self._perfect and len(exact) < state.choices:  # only then is it worth opening a book
+            best = self._perfect_move(state)
+            exact = self._exact(state) if best is None else exact
         sampled = [move for move in range(state.choices) if move not in exact]
         found = list(exact.values())
         if best is not None and best in sampled:

@@ -85,14 +85,16 @@ def _why_out_of_order(view: PatienceView, board: Board, possible: Callable[[Boar
 def _has_shape(rules: PatienceRules, board: Board) -> bool:
     """Whether the bands on the table are part of a closed shape, whatever the other colours."""
     walks = loop_shapes(rules.tile_set, rules.colour, True)
-    bands, layout = BAND[walks.entries, walks.exits], layout_of(board)
+    layout = layout_of(board)
     _, first, rotation = layout[0]
     for back in -BAND_ENDS[rules.colour, first, rotation].astype(int) % EDGES:
-        matching = np.ones(len(bands), bool)
+        matching = np.arange(len(walks.cells))
         for cell, tile, rotation in layout:
             band = BAND[tuple(BAND_ENDS[rules.colour, tile, (rotation + back) % EDGES])]
-            matching &= ((walks.cells == TURNED_CELL[back, cell]) & (bands == band)).any(axis=1)
-        if matching.any():
+            rows, places = np.nonzero(walks.cells[matching] == TURNED_CELL[back, cell])
+            rows = matching[rows]
+            matching = rows[BAND[walks.entries[rows, places], walks.exits[rows, places]] == band]
+        if len(matching):
             return True
     return False
 

@@ -10,11 +10,15 @@ are the moves of the tile in hand.
 """
 
 import math
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
 import numpy as np
 
+from simstats.forking import CORES
 from simstats.games.tantrix.core.board import (
+    CELLS,
     FORCING_NEIGHBOURS,
     MOST_PLACEMENTS,
     STEP,
@@ -87,22 +91,24 @@ def weights_of(weights: int, row: LayoutRow) -> ShapeWeights:
 @built_once
 def shape_weights(tile_set: int, colour: int, holes: bool, forced: bool) -> Array:
     """A `ShapeWeights` for each shape of loop."""
-    tiles = tile_set.bit_count()
-    shapes = loop_shapes(tile_set, colour, holes).one_of_each_shape()
-    table, unrounded = np.zeros(len(shapes), ShapeWeights.dtype), Unrounded()
-    for index, cells in enumerate(shapes):
-        outside = _touching_sets(np.setdiff1d(np.add.outer(cells, STEP), cells), cells)
-        forcible = outside[np.bitwise_count(outside) >= FORCING_NEIGHBOURS]
-        touching = [*_touching_sets(cells, cells), *forcible]
-        table["touching"][index, : len(touching)] = touching
-        _weigh_shape(address_of(table[index:]), tiles, len(touching) * forced, unrounded)
+    shapes, cores = loop_shapes(tile_set, colour, holes).one_of_each_shape(), CORES.get()
+    table = np.zeros(len(shapes), ShapeWeights.dtype)
+    with ThreadPoolExecutor(cores) as threads:
+        shares = np.array_split(shapes, cores), np.array_split(table, cores)
+        list(threads.map(partial(_weigh_shapes, forced), *shares))
     return table
 
 
-def _touching_sets(spaces: Array, cells: Array) -> Array:
-    """For each space, the set of the positions that touch it."""
-    adjacent = (np.subtract.outer(spaces, cells)[..., None] == STEP).any(axis=2)
-    return adjacent @ (1 << np.arange(len(cells)))
+def _weigh_shapes(forced: bool, shapes: Array, table: Array) -> None:
+    touching = np.zeros((len(shapes), CELLS), np.uint16)  # by cell: the positions that touch it
+    for position, cells in enumerate(shapes.T):
+        touching[np.arange(len(shapes))[:, None], cells[:, None] + STEP] |= 1 << position
+    is_forcible, unrounded = np.bitwise_count(touching) >= FORCING_NEIGHBOURS, Unrounded()
+    np.put_along_axis(is_forcible, shapes, False, axis=1)
+    for index, cells in enumerate(shapes):
+        spaces = np.append(cells, is_forcible[index].nonzero())
+        table["touching"][index, : len(spaces)] = touching[index, spaces]
+        _weigh_shape(address_of(table[index:]), len(cells), len(spaces) * forced, unrounded)
 
 
 @kernel
