@@ -77,13 +77,10 @@ class Measure(Column):
 
 def measures_of(manifest: Manifest) -> dict[str, Measure]:
     """All measures by name, but for categories. A user's metric replaces a derived one."""
-    game = _built_in(manifest)
     measures = {each.name: each for each in _logged(manifest) if not each.category}
-    derived = [*_per_game(manifest), *_of_a_whole_case(manifest)]
-    for measure in derived:
+    for measure in (*_per_game(manifest), *_of_a_whole_case(manifest)):
         measures.setdefault(measure.name, measure)
-    noun = game.noun if game else manifest.noun
-    return {name: each.model_copy(update={"noun": noun}) for name, each in measures.items()}
+    return measures
 
 
 def columns_of(manifest: Manifest) -> list[Column]:
@@ -136,13 +133,13 @@ def _aspects(manifest: Manifest) -> tuple[tuple[str, str | None], ...]:
 def _logged(manifest: Manifest) -> list[Measure]:
     game, declared = _built_in(manifest), _declared(manifest)
     superseded = game.judging_guide.superseded if game and game.judging_guide else ()
-    measures = {each.name: Measure(**each.model_dump()) for each in manifest.metrics}
-    seat_metrics = _seat_metrics(manifest)
-    for name, measure in measures.items():
-        if metric := declared.get(name):
-            measure.says, measure.aspect = metric.says, metric.aspect
-            measure.alarm, measure.is_superseded = metric.alarm, name in superseded
-        measure.is_of_a_seat = name in seat_metrics
+    measures, seat_metrics, noun = {}, _seat_metrics(manifest), (game or manifest).noun
+    for column in manifest.metrics:
+        fields = vars(column) | {"noun": noun, "is_of_a_seat": column.name in seat_metrics}
+        if metric := declared.get(column.name):
+            fields |= {"says": metric.says, "aspect": metric.aspect, "alarm": metric.alarm}
+            fields["is_superseded"] = column.name in superseded
+        measures[column.name] = Measure(**fields)
     _describe_wins(measures, manifest)
     return list(measures.values())
 
@@ -184,7 +181,7 @@ def _per_game(manifest: Manifest) -> Sequence[Measure]:
         len(manifest.policies),
         manifest.policies[0].label,
         game.judging_guide.close_finish if game and game.judging_guide else "",
-        (game or manifest).noun[0],
+        (game or manifest).noun,
         manifest.pace,
     )
 
@@ -195,7 +192,7 @@ def _formulas(
     seats: int,
     first_policy: str,
     close_finish: str,
-    noun: str,
+    noun: tuple[str, str],
     pace: float,
 ) -> list[Measure]:
     """The derived measures that each game has a value of, given its metrics and their aspects."""
@@ -203,7 +200,7 @@ def _formulas(
 
     def add(name: str, label: str, formula: str, says: str, **details: Any) -> None:
         if known.issuperset(read_formula(formula).names):
-            details |= {"is_derived": True}
+            details |= {"is_derived": True, "noun": noun}
             measures.append(Measure(name=name, label=label, formula=formula, says=says, **details))
             known.add(name)
 
@@ -218,7 +215,7 @@ def _formulas(
     if seats < 2:
         return []
     if length := next((name for name, aspect in aspects if aspect == "length"), ""):
-        formula, says = f"{length} * {pace / 60!r}", f"a {noun} takes {{}} minutes"
+        formula, says = f"{length} * {pace / 60!r}", f"a {noun[0]} takes {{}} minutes"
         details = {"meaning": f"at {pace:g} seconds a turn", "divisor": 60 if pace % 1 == 0 else 1}
         add("minutes", "Minutes", formula, says, aspect="length", **details)
     if close_finish:
@@ -260,7 +257,7 @@ def _of_a_whole_case(manifest: Manifest) -> list[Measure]:
     if not shares["seat"]:
         return []
     length = with_aspect(manifest, "length")
-    whole: dict[str, Any] = {"rate": True, "is_derived": True}
+    whole: dict[str, Any] = {"rate": True, "is_derived": True, "noun": (game or manifest).noun}
     measures = [
         Measure(
             name="opener_edge",
