@@ -10,7 +10,8 @@ The games are those that `compare` would log for the same case and seed.
 """
 
 import math
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property, partial
 from typing import Any, Self
@@ -32,6 +33,7 @@ from simstats.simulation.dispatch import (
     most_deals_in_detail,
 )
 from simstats.simulation.logs.definitions import Definitions
+from simstats.simulation.logs.formulas import with_formulas
 from simstats.simulation.logs.measures import (
     EQUAL_LENGTH,
     Lineup,
@@ -46,7 +48,7 @@ from simstats.simulation.players import Player, field_for, judging_guide_of
 from simstats.simulation.resources import Clock, Resources
 from simstats.simulation.setup import Setup
 from simstats.simulation.workers.checks import MOST_TRIAL_DEALS, TryOut
-from simstats.simulation.workers.worker import Worker
+from simstats.simulation.workers.worker import Played, Worker
 from simstats.stats.intervals import ALPHA, Estimate, Moments
 from simstats.stats.paired import Difference
 
@@ -153,24 +155,39 @@ class Evaluator:
         setup, span = evaluation.setup, Part(evaluation.deals, deals)
         if span.start >= span.stop:
             return
-        if self.is_out_of_time:
-            raise OutOfTime
         # Slices cost a little, and matter only if the time can end within a batch.
         play = Worker.play if self.seconds == math.inf else Worker.play_in_slices
-        try:
-            with Loop(self._crew, setup, self._clock) as loop:
-                trial = self._trial(evaluation, loop)
-                most = math.ceil((span.stop - span.start) / self._crew.size)
-                if setup.functions:
-                    most = min(most, loop.do(most_deals_in_detail))
-                loop.spread(trial, span.stop - span.start)
-                jobs = ((part, partial(play, part=part)) for part in batches(setup, span, most))
-                loop.play(jobs, lambda played: evaluation.add(played.part, played.rows))
-        except OutOfTime as end:
-            if end.delay:
-                evaluation.warnings.append(str(end))
-                self.resources.reporter.warn(str(end))
-            raise
+        with self._loop(evaluation) as loop:
+            trial = self._trial(evaluation, loop)
+            most = math.ceil((span.stop - span.start) / self._crew.size)
+            if setup.functions:
+                most = min(most, loop.do(most_deals_in_detail))
+            loop.spread(trial, span.stop - span.start)
+            jobs = ((part, partial(play, part=part)) for part in batches(setup, span, most))
+            loop.play(jobs, lambda played: evaluation.add(played.part, played.rows))
+
+    def means_with(
+        self,
+        variant: Variant,
+        candidates: Sequence[Mapping[str, Any]],
+        name: str,
+        deals: int,
+        seed: int,
+    ) -> list[float]:
+        """A measure's mean on a case's first deals, for each set of its first player's parameters.
+
+        They share one set-up, since making one takes as long as hundreds of games.
+        """
+        evaluation, part, means = self.evaluate(variant, 0, seed=seed), Part(0, deals), []
+
+        def take(played: Played) -> None:
+            means.append(with_formulas(played.rows, evaluation.manifest, [name])[name].mean())
+
+        with self._loop(evaluation) as loop:
+            loop.spread(self._trial(evaluation, loop), deals * len(candidates))
+            jobs = (partial(Worker.play_with, part=part, parameters=each) for each in candidates)
+            loop.play(((part, job) for job in jobs), take)
+        return means
 
     def moves(self, evaluation: Evaluation, deals: int) -> pd.DataFrame:
         """The table of moves of an evaluation's first deals, which are played again for it."""
@@ -179,6 +196,20 @@ class Evaluator:
         if played.failure:
             raise played.failure
         return played.details[MOVES].to_pandas()
+
+    @contextmanager
+    def _loop(self, evaluation: Evaluation) -> Iterator[Loop]:
+        """A loop for an evaluation's games, which warns of one that outlasts the time."""
+        if self.is_out_of_time:
+            raise OutOfTime
+        try:
+            with Loop(self._crew, evaluation.setup, self._clock) as loop:
+                yield loop
+        except OutOfTime as end:
+            if end.delay:
+                evaluation.warnings.append(str(end))
+                self.resources.reporter.warn(str(end))
+            raise
 
     def _trial(self, evaluation: Evaluation, loop: Loop) -> TryOut:
         """Try users' code out as a run does, but only once for all the values of its parameters."""

@@ -45,6 +45,19 @@ def test_an_evaluation_gives_what_a_comparison_does(here):
     assert table_of(whole)[list(logged)].equals(logged)
 
 
+def test_candidates_that_share_a_set_up_have_the_means_of_their_own_cases():
+    def case(attention):
+        return Variant.of(
+            find_game("triominos"), None, {"players": 3}, f"casual(attention={attention}),greedy"
+        )
+
+    evaluator, values = Evaluator(Resources(2)), (0.0, 1.0, 0.3)
+    alone = [evaluator.evaluate(case(each), 50, seed=5).estimate("skill").mean for each in values]
+    candidates = [{"attention": each} for each in values]
+    assert evaluator.means_with(case(0.5), candidates, "skill", 50, 5) == pytest.approx(alone)
+    assert len(set(alone)) == 3
+
+
 def test_a_failure_or_a_stop_keeps_the_games_before_it():
     def fourth(moves) -> float:
         return 1 / (int(moves["game"][0]) - 3)

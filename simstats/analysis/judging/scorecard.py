@@ -34,7 +34,7 @@ from simstats.analysis.judging.verdicts import (
     skill_claims,
     verdict_on,
 )
-from simstats.analysis.tuning.search import best_response
+from simstats.analysis.tuning.response import best_response
 from simstats.analysis.variants import Variant
 from simstats.errors import InputError
 from simstats.game.options import Real
@@ -297,19 +297,22 @@ class Scorecard:
         return min(1, rung.share / self.strong.share)
 
     def _settle(self) -> Iterator[str]:
-        """Take each rung that holds up a verdict to its next look, until none does or can."""
-        while wanted := self._next_looks():
-            for (rung, name), deals in wanted.items():
-                yield f"{rung.name}: settling {self.measures[name].label.lower()}"
-                rung.sampler.play([name], deals)
+        """Take the rungs that hold up a verdict to their next looks, until none does or can.
 
-    def _next_looks(self) -> dict[tuple[Rung, str], int]:
-        wanted = {}
+        The quickest look comes first, as it may spare a slow player's games.
+        """
+        while looks := self._next_looks():
+            rung, name, deals = min(looks, key=lambda look: look[2] / (look[0].player.batch or 1))
+            yield f"{rung.name}: settling {self.measures[name].label.lower()}"
+            rung.sampler.play([name], deals)
+
+    def _next_looks(self) -> list[tuple[Rung, str, int]]:
+        wanted = []
         for aspect, verdict in self.verdicts.items():
             for rung in (rung for rung in self.rungs if rung.name in verdict.open_rungs):
                 name, most = self.judged[aspect][0], LOOKS[-1] * self._part_for(rung)
                 if later := [look for look in LOOKS if rung.sampler.deals(name) < look <= most]:
-                    wanted[rung, name] = later[0]
+                    wanted.append((rung, name, later[0]))
         return wanted
 
     def _tuned(self, name: str, field: Player, effort: int) -> Rung | None:

@@ -64,6 +64,12 @@ class Claim:
             if self.support(found.get(measure)) == support
         ]
 
+    def is_borderline(self, estimates: Estimates) -> bool:
+        """Whether some rung is on a limit, and none can be further out than the slack."""
+        wider = replace(self, low=self.low - self.slack, high=self.high + self.slack)
+        holding = len(wider.having("holds", estimates)) == len(estimates) * len(self.measures)
+        return holding and bool(self.having("on a limit", estimates))
+
     def fits(self, estimates: Mapping[str, Estimate]) -> bool:
         """Whether one rung's figures lie in the range, whatever their intervals."""
         return all(self.low <= estimates[name].mean <= self.high for name in self.measures)
@@ -89,12 +95,11 @@ class Verdict:
 def verdict_on(claims: Sequence[Claim], estimates: Estimates, leading: str) -> Verdict:
     """The verdict among claims that cover all cases. Of two that hold, the earlier is preferred."""
     support = [claim for claim in claims if not claim.having("fails", estimates)]
-    open_rungs = [rung for claim in support for rung, _ in claim.having("open", estimates)]
-    holding = [
-        claim
-        for claim in support
-        if not claim.having("open", estimates) and not claim.having("on a limit", estimates)
-    ]
+    clear = [claim for claim in support if not claim.having("on a limit", estimates)]
+    holding = [claim for claim in clear if not claim.having("open", estimates)]
+    borderline = [claim for claim in support if claim.is_borderline(estimates)]
+    pursued = clear if borderline else support  # only a robust verdict would be worth more games
+    open_rungs = [rung for claim in pursued for rung, _ in claim.having("open", estimates)]
     fitting = [claim for claim in claims if claim.fits(estimates[leading])]
     status: Status
     if holding:
@@ -105,10 +110,8 @@ def verdict_on(claims: Sequence[Claim], estimates: Estimates, leading: str) -> V
     elif open_rungs:
         claim, status = fitting[0], "undecided"
     else:
-        claim, status = (
-            next((each for each in fitting if each in support), support[0]),
-            "borderline",
-        )
+        claim = next((each for each in fitting if each in borderline), borderline[0])
+        status = "borderline"
     failures = claim.having("fails", estimates)
     turning = [measure for _, measure in failures or claim.having("on a limit", estimates)]
     return Verdict(

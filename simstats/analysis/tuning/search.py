@@ -14,15 +14,11 @@ from dataclasses import replace
 import numpy as np
 from cmaes import CMA
 
-from simstats.analysis.evaluation import Evaluator
-from simstats.analysis.tuning.aims import AS_MEASURED, AT_BEST, AT_WORST, SAFELY, Aim, Loss, Trial
-from simstats.analysis.tuning.problem import Budget, Problem, shared_measures, with_field_apart
-from simstats.analysis.tuning.space import Point, dimensions_of
-from simstats.analysis.variants import Variant
+from simstats.analysis.tuning.aims import AS_MEASURED, AT_BEST, AT_WORST, SAFELY, Loss, Trial
+from simstats.analysis.tuning.problem import Problem
+from simstats.analysis.tuning.space import Point
 from simstats.errors import InputError, PolicyError
 from simstats.game.contract import GameError
-from simstats.game.options import Real
-from simstats.simulation.players import Player
 
 # The share of the budget that may be spent by the end of each step. The rest confirms the answer.
 AFTER_FIRST_CLIMB = 0.1
@@ -43,11 +39,6 @@ GAMES_FOR_ALARMS = 4096  # in which an alarm that is not negligible would show
 GROWTH = 30  # of a candidate's games, from the first generation to the last
 LARGEST_POPULATION = 48
 UNPLAYABLE = Loss(math.inf, math.inf, math.inf)
-
-# For a best response. Setting up a trial takes as long as hundreds of games, so there are few.
-RESPONSE_GENERATIONS, RESPONSE_POPULATION = 12, 24
-EVOLVED, COMPARED = 0.7, 0.98  # the shares of the budget by which the two steps end
-CLEARLY = 0.5**0.5  # of two equal intervals, so that the difference has one of 95%
 
 
 class Search:
@@ -198,15 +189,19 @@ class Search:
                 break
             population = [strategy.ask() for _ in range(strategy.population_size)]
             games = int(self._games_each(len(population), until) * weight / sum(weights[number:]))
-            deals = f"generation {number}"
-            population.sort(key=lambda each: self._loss(self.trial(self._at(each), deals, games)))
-            leaders.append(self._at(population[0]))
+            points = [self._at(position) for position in population]
+            losses = self._losses(points, f"generation {number}", games)
+            order = sorted(range(len(points)), key=losses.__getitem__)
+            leaders.append(points[order[0]])
             if self._meets_every_aim(leaders[-1]):
                 return [leaders[-1]]
-            strategy.tell([(position, rank) for rank, position in enumerate(population)])
+            strategy.tell([(population[index], rank) for rank, index in enumerate(order)])
             means.append(strategy.mean.copy())
         last_means = means[-math.ceil(generations / 8) :]  # averaged, as each is noisy
         return [self._at(np.mean(last_means, axis=0)), *leaders[-2:]]
+
+    def _losses(self, points: Sequence[Point], deals: str, games: int) -> list[Loss]:
+        return [self._loss(self.trial(point, deals, games)) for point in points]
 
     def _strategy(self, games_a_generation: int, largest_population: int) -> CMA:
         """CMA-ES in the unit cube, centred on the best."""
@@ -306,30 +301,3 @@ class Search:
 
 def _with_value(point: Point, axis: int, index: int) -> Point:
     return (*point[:axis], index, *point[axis + 1 :])
-
-
-def best_response(
-    case: Variant, evaluator: Evaluator, *, games: int, seconds: float, seed: int
-) -> tuple[Player, int]:
-    """The first of a case's two players, tuned against the second; and the games that it took.
-
-    It is the very same player, unless the tuned one is clearly better on fresh deals. The deals of
-    `seed` are never played.
-    """
-    player = case.players[0]
-    free = [each for each in player.options if each.name not in player.given]
-    keys = [f"{player.entry.name}.{each.name}" for each in free if isinstance(each, Real)]
-    if not keys:
-        return player, 0
-    dimensions, budget = dimensions_of([case], keys), Budget(games, seconds)
-    case = with_field_apart(case, dimensions)
-    aim = Aim(shared_measures([case], dimensions, evaluator)["skill"], sense=1)
-    problem = Problem([case], dimensions, [aim], evaluator, budget)
-    search = Search(problem, seed)
-    search.calibrate()
-    tuned = search.evolve(EVOLVED, RESPONSE_GENERATIONS, RESPONSE_POPULATION)[0]
-    each = budget.affords(COMPARED - budget.spent) // 2
-    new, old = (search.trial(point, "duel", each) for point in (tuned, problem.start))
-    if new and old and new.loss(-CLEARLY) < old.loss(CLEARLY):
-        player = problem.variants(tuned)[0].players[0]
-    return player, budget.games_used

@@ -91,7 +91,7 @@ def _with_palette(picture: Picture) -> Picture:
     runs = Image.frombytes("RGBA", (len(starts), 1), pixels[starts].tobytes())
     runs = runs.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE)
     lengths = np.diff(starts, append=len(pixels))
-    whole = Image.frombytes("P", picture.size, np.repeat(runs, lengths).tobytes())
+    whole = Image.frombytes("P", picture.size, np.asarray(runs).repeat(lengths).tobytes())
     whole.putpalette(runs.getpalette() or [])
     return whole
 

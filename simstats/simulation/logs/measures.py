@@ -135,7 +135,8 @@ def _logged(manifest: Manifest) -> list[Measure]:
     superseded = game.judging_guide.superseded if game and game.judging_guide else ()
     measures, seat_metrics, noun = {}, _seat_metrics(manifest), (game or manifest).noun
     for column in manifest.metrics:
-        fields = vars(column) | {"noun": noun, "is_of_a_seat": column.name in seat_metrics}
+        fields: dict[str, Any] = {**vars(column), "noun": noun}
+        fields["is_of_a_seat"] = column.name in seat_metrics
         if metric := declared.get(column.name):
             fields |= {"says": metric.says, "aspect": metric.aspect, "alarm": metric.alarm}
             fields["is_superseded"] = column.name in superseded

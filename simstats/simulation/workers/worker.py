@@ -1,7 +1,7 @@
 """Playing one batch of deals and turning it into log rows."""
 
 import copy
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -119,6 +119,15 @@ class Worker:
                 return Played(part, failure=failure)
         tables = {name: self._details(outputs, name, part) for name in details}
         return Played(part, {**self._rows(outputs, part), **measured}, tables, failure)
+
+    def play_with(self, control: Control, part: Part, parameters: Mapping[str, Any]) -> Played:
+        """As `play`, with other values for some parameters of the first player."""
+        twin = copy.copy(self)
+        twin._seats = {
+            engine: [Seat(first.player.with_parameters(engine.game, parameters), engine), *others]
+            for engine, (first, *others) in self._seats.items()
+        }
+        return twin.play(control, part)
 
     def traced(self, details: Sequence[str]) -> list[str]:
         """Some detail tables, and the one that the user's metrics read."""

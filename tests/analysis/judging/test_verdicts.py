@@ -5,9 +5,9 @@ import pytest
 
 from simstats.analysis.findings import rankings
 from simstats.analysis.judging.scorecard import LOOKS, VERDICT_ALPHA
-from simstats.analysis.judging.verdicts import fairness_claims, verdict_on
+from simstats.analysis.judging.verdicts import Claim, fairness_claims, verdict_on
 from simstats.reporting.judging.wording import candidate_of, cautions, headline, ranking_sentence
-from simstats.stats.intervals import Moments, rate_estimate
+from simstats.stats.intervals import Estimate, Moments, rate_estimate
 from simstats.stats.wins import coin_race_comebacks
 from tests.analysis.judging.coins import card, opener
 
@@ -35,6 +35,21 @@ def test_fairness_is_robust_only_if_it_holds_on_the_upper_rungs(places, verdict,
 @pytest.mark.parametrize("share", [0.485, 0.515])
 def test_a_value_on_a_limit_is_borderline(share):
     assert fairness(places=opener(share))[1] == "borderline"
+
+
+@pytest.mark.parametrize(
+    ("other", "status", "open_rungs"),
+    [((0.49, 0.52), "borderline", []), ((0.49, 0.53), "undecided", ["expert"])],
+)
+def test_beside_a_value_on_a_limit_others_need_only_be_within_the_slack(other, status, open_rungs):
+    claims = [Claim("low", ["rate"], 0, 0.515, 0.01), Claim("high", ["rate"], 0.515, 1, 0.01)]
+    intervals = {"tactical": (0.51, 0.52), "expert": other}
+    estimates = {
+        rung: {"rate": Estimate((low + high) / 2, 0.01, low, high)}
+        for rung, (low, high) in intervals.items()
+    }
+    verdict = verdict_on(claims, estimates, "tactical")
+    assert (verdict.claim.name, verdict.status, verdict.open_rungs) == ("low", status, open_rungs)
 
 
 def test_few_games_leave_a_verdict_undecided():
