@@ -27,6 +27,8 @@ def do_all(
     processes = min(CORES.get(), MOST_PROCESSES, len(jobs))
     if processes < 2 or sys.platform != "linux" or threading.active_count() > 1:
         return [job() for job in jobs]
+    if len(jobs) == processes + 1:  # or the last would run alone, beside idle cores
+        processes += 1
     _jobs[:] = jobs
     leave_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_IGN)
     gc.freeze()  # or a collection in each process would copy all the memory that they share

@@ -16,9 +16,11 @@ from simstats.forking import CORES, do_all
 def refuse():
     raise InputError("damaged")
 
-assert do_all([os.getpid] * 2) == [os.getpid()] * 2
+waits = []
+assert do_all([os.getpid] * 2, lambda: waits.append("alone")) == [os.getpid()] * 2
 CORES.set(2)
-assert os.getpid() not in do_all([os.getpid] * 2)
+assert os.getpid() not in do_all([os.getpid] * 2, lambda: waits.append("forked"))
+assert waits == ["forked"]
 assert do_all([lambda n=n: n for n in range(9)]) == list(range(9))
 try:
     do_all([os.getpid, refuse])
@@ -34,23 +36,14 @@ def test_jobs_are_forked_only_if_allowed_and_keep_their_order_and_errors():
 
 @pytest.mark.slow
 def test_a_report_is_the_same_on_one_core_and_on_several(here):
-    words = [
-        "compare",
-        "line-patience",
-        "--policy",
-        "random",
-        "--policy",
-        "greedy",
-        "--games",
-        "50",
-    ]
+    words = ["compare", "triominos", "--policy", "random", "--policy", "greedy", "--games", "400"]
     for folder, flags in (("one", ["--workers", "1"]), ("all", [])):
         subprocess.run([*COMMAND, *words, "--out", folder, *flags], check=True, capture_output=True)
     one, several = (
         {path.name: data for path, data in snapshot(here / folder / "_report").items()}
         for folder in ("one", "all")
     )
-    assert sum(name.endswith(".png") for name in one) > 1
+    assert "points-by-source.png" in one  # from one of the analyses that a report has unasked
     assert one == several
 
 

@@ -20,6 +20,8 @@ def main() -> None:
     # again would take a quarter of a short run.
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     gc.callbacks.append(_skip_first_collection)
+    # The cores are for the workers, and the idle threads of numpy's and scipy's BLAS would spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         from simstats.cli.app import app
 

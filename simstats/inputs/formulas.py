@@ -123,8 +123,11 @@ def _call(name: str, arguments: list[np.ndarray]) -> np.ndarray:
 
 
 def _apply(function: Any, *arguments: np.ndarray) -> np.ndarray:
-    result = function(*arguments).astype(np.float64)
-    return np.where((abs(result) < LARGEST_VALUE) & ~np.isnan(sum(arguments)), result, np.nan)
+    result = np.asarray(function(*arguments), np.float64)
+    is_valid = abs(result) < LARGEST_VALUE
+    for each in arguments:
+        is_valid &= ~np.isnan(each)
+    return result if is_valid.all() else np.where(is_valid, result, np.nan)
 
 
 def _choose(condition: np.ndarray, chosen: Any, otherwise: Any) -> np.ndarray:

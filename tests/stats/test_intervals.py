@@ -43,6 +43,12 @@ def test_histograms_add_up_and_give_quantiles_and_distances(first, second):
     assert distance(one, other, (len(first), len(second))).mean == pytest.approx(max(gaps))
 
 
+def test_a_sum_of_histograms_has_each_value_once_and_none_without_weight():
+    weighted = Histogram.of(np.array([1, 2, 2, 5]), np.array([0.5, 1, 1, 0]))
+    total = Histogram() + weighted + Histogram.of(np.array([2, -1]))
+    assert (total.values.tolist(), total.counts.tolist()) == ([-1, 1, 2], [1, 0.5, 3])
+
+
 def test_quantile_intervals_cover():
     random = np.random.default_rng(1)
     found = [
