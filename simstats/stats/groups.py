@@ -38,7 +38,7 @@ class GroupMeans:
         self._sums = pd.DataFrame()
 
     def add(self, rows: pd.DataFrame) -> None:
-        """Take in the rows of some whole deals. They have `game`, and may have `weight`."""
+        """Take in the rows of some whole deals. They have `game`, may have `weight`, and no NaN."""
         if rows.empty:
             return
         grouped = rows.groupby(self._by, observed=True)

@@ -297,22 +297,21 @@ class Scorecard:
         return min(1, rung.share / self.strong.share)
 
     def _settle(self) -> Iterator[str]:
-        """Take the rungs that hold up a verdict to their next looks, until none does or can.
+        """Take each rung that holds up a verdict to its next look, until none does or can."""
+        while wanted := self._next_looks():
+            speeds = {rung: rung.player.batch or 0 for rung in self.rungs}
+            for rung, name in sorted(wanted, key=lambda look: -speeds[look[0]]):
+                if deals := self._next_looks().get((rung, name)):  # a quicker one may settle it
+                    yield f"{rung.name}: settling {self.measures[name].label.lower()}"
+                    rung.sampler.play([name], deals)
 
-        The quickest look comes first, as it may spare a slow player's games.
-        """
-        while looks := self._next_looks():
-            rung, name, deals = min(looks, key=lambda look: look[2] / (look[0].player.batch or 1))
-            yield f"{rung.name}: settling {self.measures[name].label.lower()}"
-            rung.sampler.play([name], deals)
-
-    def _next_looks(self) -> list[tuple[Rung, str, int]]:
-        wanted = []
+    def _next_looks(self) -> dict[tuple[Rung, str], int]:
+        wanted = {}
         for aspect, verdict in self.verdicts.items():
             for rung in (rung for rung in self.rungs if rung.name in verdict.open_rungs):
                 name, most = self.judged[aspect][0], LOOKS[-1] * self._part_for(rung)
                 if later := [look for look in LOOKS if rung.sampler.deals(name) < look <= most]:
-                    wanted.append((rung, name, later[0]))
+                    wanted[rung, name] = later[0]
         return wanted
 
     def _tuned(self, name: str, field: Player, effort: int) -> Rung | None:

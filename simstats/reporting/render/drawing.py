@@ -28,8 +28,10 @@ def draw_all(
     jobs += [partial(_narrow, plots[name]) for name in narrow]  # the short ones even out the end
     if jobs:
         import_drawing()
-    for name, each in zip(wide + narrow, do_all(jobs, compile_templates), strict=True):
-        drawn[name] = replace(drawn[name], narrow=each.narrow) if name in drawn else each
+    answers = do_all(jobs, compile_templates)
+    drawn |= zip(wide, answers[: len(wide)], strict=True)
+    for name, each in zip(narrow, answers[len(wide) :], strict=True):
+        drawn[name] = replace(drawn[name], narrow=each.narrow)
     return {name: drawn[name] for name in plots}
 
 

@@ -63,40 +63,35 @@ def file_names(titles: Iterable[tuple[str, str]]) -> list[str]:
 def figure_bytes(figure: Figure, kind: str) -> bytes:
     """A figure as a "png", "svg" or "pdf" file."""
     from matplotlib import rc_context  # slow to import, and most runs draw nothing
+    from PIL import Image
 
     buffer = io.BytesIO()
+    # A picture goes by way of TIFF, which takes no time to pack and unpack.
+    how: Any = (
+        {"format": kind, "metadata": METADATA[kind]} if kind in VECTORS else {"format": "tiff"}
+    )
     with rc_context({"svg.hashsalt": "simstats", "text.parse_math": False}), no_glyph_warnings():
-        if kind in VECTORS:
-            figure.savefig(buffer, format=kind, dpi=PNG_DPI, metadata=METADATA[kind])
-        else:
-            _with_palette(_pixels(figure)).save(buffer, "png")
-    return buffer.getvalue()
+        figure.savefig(buffer, dpi=PNG_DPI, **how)
+    if kind in VECTORS:
+        return buffer.getvalue()
+    small = io.BytesIO()
+    _with_palette(Image.open(buffer)).save(small, "png")
+    return small.getvalue()
 
 
-def _pixels(figure: Figure) -> np.ndarray:
-    """[row, column] -> a pixel's RGBA, as one number."""
-    from matplotlib.backends.backend_agg import FigureCanvasAgg
-
-    canvas, dpi = FigureCanvasAgg(figure), figure.dpi
-    figure.set_dpi(PNG_DPI)
-    canvas.draw()
-    figure.set_dpi(dpi)
-    return np.asarray(canvas.buffer_rgba()).view(np.uint32)[:, :, 0]
-
-
-def _with_palette(rows: np.ndarray) -> Picture:
-    """Some pixels as a picture in 256 colours, which makes a page a third of the size.
+def _with_palette(picture: Picture) -> Picture:
+    """An RGBA picture in 256 colours, which makes a page a third of the size.
 
     A chart is mostly flat, so each run of equal pixels is looked at only once.
     """
     from PIL import Image
 
-    pixels = rows.ravel()
+    pixels = np.frombuffer(picture.tobytes(), np.uint32)
     starts = np.flatnonzero(np.append(True, pixels[1:] != pixels[:-1]))
     runs = Image.frombytes("RGBA", (len(starts), 1), pixels[starts].tobytes())
     runs = runs.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE)
     lengths = np.diff(starts, append=len(pixels))
-    whole = Image.fromarray(np.asarray(runs).repeat(lengths).reshape(rows.shape))
+    whole = Image.frombytes("P", picture.size, np.asarray(runs).repeat(lengths).tobytes())
     whole.putpalette(runs.getpalette() or [])
     return whole
 

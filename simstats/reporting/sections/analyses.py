@@ -101,18 +101,19 @@ def usual_analyses(cases: Sequence[Sampled], asked: Sequence[str]) -> Exhibit:
         return Exhibit(notes=[f"For so many cases, ask for {listed(names, 'or')} with --analysis."])
     cases = [replace(case, setup=None) for case in cases]  # a report never runs a user's code
     answers = do_all([partial(_quick_answer, name, cases) for name in names], import_drawing)
-    exhibit, errors = Exhibit(), {}
+    exhibit, left_out = Exhibit(), []
     for name, answer in zip(names, answers, strict=True):
         if isinstance(answer, InputError):
-            errors[name] = reason = answer
+            left_out.append(name)
+            reason = answer
         else:
             exhibit.parts += answer
-    if errors:
+    if left_out:
         try:
-            check_tables(list(errors), cases)
+            check_tables(left_out, cases)
         except InputError as error:
             reason = error
-        exhibit.notes.append(f"Left out: the analysis of {listed(list(errors))}. {reason}")
+        exhibit.notes.append(f"Left out: the analysis of {listed(left_out)}. {reason}")
     return exhibit
 
 

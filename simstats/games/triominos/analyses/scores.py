@@ -62,14 +62,14 @@ def points_by_source(batch: Batch, rules: Rules) -> np.ndarray:
     for_triangle = moves["triangle"].to_numpy() * rules["triangle_bonus"]
     rest = moves["points"].to_numpy() - for_tile - for_triangle
     match = moves["game"].to_numpy() - games["game"].iloc[0]
-    first_place = (match * players + moves["seat"].to_numpy()) * len(SOURCES)
+    offset = (match * players + moves["seat"].to_numpy()) * len(SOURCES)
     points = np.zeros((len(games), players, len(SOURCES)))
     for place, amount in (
         (places["tiles"], for_tile),
         (places["triangles"], for_triangle),
         (np.where(moves["shape"].isna(), action, shape), rest),
     ):
-        points += np.bincount(first_place + place, amount, points.size).reshape(points.shape)
+        points += np.bincount(offset + place, amount, points.size).reshape(points.shape)
     points[:, :, places["start"]] = by_seat(games, "score", players) - points.sum(axis=2)
     return points
 
@@ -124,7 +124,7 @@ class Scores:
         }
         for name, (game, points) in observed.items():
             if len(game):
-                of = KINDS.index(name)
+                of = KINDS.index(name)  # numbers are grouped much sooner than names
                 self.means.add(
                     pd.DataFrame({"game": game.ravel(), "points": points.ravel(), "of": of})
                 )

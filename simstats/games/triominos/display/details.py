@@ -94,10 +94,8 @@ def rounds_table(events: Array, rules: Rules) -> pd.DataFrame:
 
     kinds = counts(kind, len(EVENT_NAMES))
     without_triangle, with_triangle = np.split(counts(events["shape"], SHAPES), [TRIANGLE])
-    shapes, points = (
-        without_triangle + with_triangle,
-        counts(events["seat"], players, events["points"]),
-    )
+    shapes = without_triangle + with_triangle
+    points = counts(events["seat"], players, events["points"])
     is_won, winners = kinds[OUT] + kinds[BLOCKED] > 0, np.zeros(len(starts))
     winners[is_won] = events["seat"][(kind == OUT) | (kind == BLOCKED)]
     # A blocked round that nobody wins has no event of its own.

@@ -142,6 +142,13 @@ def test_the_second_tile_gets_the_move_of_perfect_play():
     assert "least" not in first and all(each.startswith("at least") for each in others)
 
 
+def test_the_book_stays_shut_where_a_short_search_settles_every_move(monkeypatch):
+    monkeypatch.setattr(coach, "book_move", lambda *_: pytest.fail("the book was opened"))
+    position = position_of(undecided_view(4, "loop-patience"))
+    moves = advise("loop-patience", position, tiles=8, colour="blue").data["moves"]
+    assert all(move["exact"] and move["perfect"] for move in moves)
+
+
 @pytest.mark.slow
 def test_the_first_tile_has_the_chance_of_perfect_play_unless_a_policy_is_named():
     stored = json.loads((ROOT / "experiments/solved/loop-patience-14-red-holes.json").read_text())
