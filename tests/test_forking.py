@@ -43,6 +43,7 @@ def test_a_report_is_the_same_on_one_core_and_on_several(here):
         {path.name: data for path, data in snapshot(here / folder / "_report").items()}
         for folder in ("one", "all")
     )
+    assert sum(name.endswith(".png") for name in one) > 1
     assert "points-by-source.png" in one  # from one of the analyses that a report has unasked
     assert one == several
 

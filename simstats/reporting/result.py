@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -24,7 +24,7 @@ from simstats.files import NotWritten
 from simstats.inputs.files import user_path
 from simstats.inputs.values import whole_number
 from simstats.reporting.invocation import running_command
-from simstats.reporting.render.drawing import draw_all
+from simstats.reporting.render.drawing import draw_all, drawn
 from simstats.reporting.render.exports import PAGE, file_names
 from simstats.reporting.render.folder import replace_report, report_folder
 from simstats.reporting.render.outline import Block, appendix, outline, with_bold_start
@@ -188,7 +188,12 @@ class Result:
     def _draw(self) -> dict[str, Drawn]:
         """The files of each figure, with any changes that the user has made to `figures`."""
         leading = [block.plots[0] for block in self._blocks if block.plots]
-        figures = draw_all(self._plots, leading, vars(self).get("figures", {}))
+        made = vars(self).get("figures", {})
+        jobs = [
+            partial(drawn, plot, plot in leading, made.get(name))
+            for name, plot in self._plots.items()
+        ]
+        figures = dict(zip(self._plots, draw_all(jobs), strict=True))
         self._warn_of_fonts(each.missing for each in figures.values())
         return figures
 

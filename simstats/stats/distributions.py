@@ -47,10 +47,7 @@ class Histogram:
 
     def __add__(self, other: "Histogram") -> "Histogram":
         values = np.concatenate([self.values, other.values])
-        order = np.argsort(values, kind="stable")  # which only has to merge the two
-        values, counts = values[order], np.concatenate([self.counts, other.counts])[order]
-        starts = np.flatnonzero(np.diff(values, prepend=-np.inf))
-        return Histogram(values[starts], np.add.reduceat(counts, starts, dtype=np.float64))
+        return self._gather(values, np.concatenate([self.counts, other.counts]))
 
     def divided(self, divisor: float) -> "Histogram":
         return Histogram(self.values / divisor, self.counts)

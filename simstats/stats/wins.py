@@ -74,11 +74,9 @@ def coin_race_comebacks(players: int) -> float:
     The totals are Brownian motions, which are simulated to about a third of a point. For two
     players the arcsine law gives exactly a half.
 
-    >>> coin_race_comebacks(3)
-    0.64
+    >>> coin_race_comebacks(2)
+    0.5
     """
-    if players == 2:
-        return 0.5
     step = 1 / RACE_STEPS  # of a half
     gains = np.random.default_rng(0).normal(size=(RACES, RACE_STEPS + 1, players))
     gains[:, 1:] *= np.sqrt(step)

@@ -298,8 +298,8 @@ class Scorecard:
 
     def _settle(self) -> Iterator[str]:
         """Take each rung that holds up a verdict to its next look, until none does or can."""
+        speeds = {rung: rung.player.batch or 0 for rung in self.rungs}
         while wanted := self._next_looks():
-            speeds = {rung: rung.player.batch or 0 for rung in self.rungs}
             for rung, name in sorted(wanted, key=lambda look: -speeds[look[0]]):
                 if deals := self._next_looks().get((rung, name)):  # a quicker one may settle it
                     yield f"{rung.name}: settling {self.measures[name].label.lower()}"

@@ -47,7 +47,7 @@ def best_response(
 
 
 class _ResponseSearch(Search):
-    """A search for the first player's share of the wins, which sets its case up only once."""
+    """A search for the first player's share of the wins, in which a generation shares a set-up."""
 
     def share_of(self, point: Point, games: int) -> Estimate:
         """A candidate's share, on deals that no generation has met."""

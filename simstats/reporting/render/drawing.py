@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Mapping
-from dataclasses import replace
-from functools import partial
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from simstats.exhibits import Drawn, Plot
@@ -17,34 +15,18 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-def draw_all(
-    plots: Mapping[str, Plot], for_phones: Container[Plot], made: Mapping[str, Figure]
-) -> dict[str, Drawn]:
-    """Each plot's files by its name, from its figure if that has been `made` already."""
-    drawn = {name: plot.drawn for name, plot in plots.items() if plot.drawn and name not in made}
-    wide = [name for name in plots if name not in drawn]
-    narrow = [name for name in wide if plots[name] in for_phones and plots[name].reflows]
-    jobs = [partial(_wide, plots[name], made.get(name)) for name in wide]
-    jobs += [partial(_narrow, plots[name]) for name in narrow]  # the short ones even out the end
-    if jobs:
-        import_drawing()
-    answers = do_all(jobs, compile_templates)
-    drawn |= zip(wide, answers[: len(wide)], strict=True)
-    for name, each in zip(narrow, answers[len(wide) :], strict=True):
-        drawn[name] = replace(drawn[name], narrow=each.narrow)
-    return {name: drawn[name] for name in plots}
-
-
-def _wide(plot: Plot, figure: Figure | None) -> Drawn:
+def drawn(plot: Plot, for_phones: bool = True, figure: Figure | None = None) -> Drawn:
+    """A plot's files, from its `figure` if that has been made already."""
+    if plot.drawn and figure is None:
+        return plot.drawn
     with house_style(WIDTH):
         figure = figure or _laid_out(plot)
         files = {kind: figure_bytes(figure, kind) for kind in ("png", *VECTORS)}
-    return Drawn(files, missing=missing_characters(figure))
-
-
-def _narrow(plot: Plot) -> Drawn:
-    with house_style(NARROW_WIDTH):
-        return Drawn({}, figure_bytes(_laid_out(plot), "png"))
+    narrow = b""
+    if for_phones and plot.reflows:
+        with house_style(NARROW_WIDTH):
+            narrow = figure_bytes(_laid_out(plot), "png")
+    return Drawn(files, narrow, missing_characters(figure))
 
 
 def _laid_out(plot: Plot) -> Figure:
@@ -55,3 +37,9 @@ def _laid_out(plot: Plot) -> Figure:
         engine.execute(figure)
     figure.set_layout_engine(None)
     return figure
+
+
+def draw_all(jobs: Sequence[Callable[[], Drawn]]) -> list[Drawn]:
+    if jobs:
+        import_drawing()
+    return do_all(jobs, compile_templates)

@@ -12,7 +12,7 @@ import pandas as pd
 
 from simstats.errors import InputError
 from simstats.exhibits import Drawn, Exhibit, Plot, Table
-from simstats.reporting.render.drawing import draw_all
+from simstats.reporting.render.drawing import drawn
 from simstats.reporting.render.exports import PNG_DPI, VECTORS
 from simstats.simulation.logs.collection import KeptExhibit, KeptFrame, KeptPlot, KeptTable
 from simstats.style import is_narrow
@@ -50,7 +50,7 @@ def restored(exhibit: KeptExhibit) -> Exhibit:
 
 def _kept(thing: Plot | Table) -> KeptPlot | KeptTable:
     if isinstance(thing, Plot):
-        (made,) = draw_all({thing.title: thing}, [thing], {}).values()
+        made = drawn(thing)
         return KeptPlot(
             title=thing.title,
             caption=thing.caption,

@@ -133,9 +133,8 @@ class Scores:
         self.sources.add(sources_by_side(batch, rules))
 
     def mean(self, name: str) -> GroupEstimate:
-        return self.means.estimates("points", rate=False, alpha=self.sample.alpha)[
-            KINDS.index(name)
-        ]
+        by_kind = self.means.estimates("points", rate=False, alpha=self.sample.alpha)
+        return by_kind[KINDS.index(name)]
 
     def spread(self, name: str) -> Spread:
         """Counting a deal as one observation, whatever its rows, errs on the side of caution."""
